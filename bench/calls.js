@@ -1,8 +1,8 @@
 // One call through the rig with its tap on, against the SDK's client with its own transport.
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { PLAIN } from "../dist/client/conditions.js";
-import { openMcpPath } from "../dist/client/mcp.js";
+import { PLAIN } from "../dist/client/conditions/built-in.js";
+import { openMcpPath } from "../dist/client/paths/mcp.js";
 import { interleave } from "./interleave.js";
 
 const CALLS = 100;

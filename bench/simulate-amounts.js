@@ -1,5 +1,5 @@
 // Made-up turns, tokens or dollars, with a known truth.
-import { amountData } from "../dist/rig/report/metrics.js";
+import { amountData } from "../dist/rig/analysis/metrics.js";
 import { randomFor, summary, verdictOf } from "./simulate.js";
 
 const spread = (random, sd) =>

@@ -1,9 +1,9 @@
 // Made-up experiments with a known truth, judged by the report's own code.
 import jStat from "jstat";
-import { seededRandom } from "../dist/rig/random.js";
-import { accuracyEstimator } from "../dist/rig/report/metrics.js";
-import { bettingSequence } from "../dist/rig/stats/betting.js";
-import { judge } from "../dist/rig/stats/verdict.js";
+import { accuracyEstimator } from "../dist/rig/analysis/metrics.js";
+import { bettingSequence } from "../dist/rig/analysis/stats/betting.js";
+import { judge } from "../dist/rig/analysis/stats/verdict.js";
+import { seededRandom } from "../dist/rig/util/random.js";
 
 export const MARGIN = 0.1;
 const EPSILON = 1e-9;

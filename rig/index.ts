@@ -1,16 +1,16 @@
 // The public API. The built-in suites import nothing else from the rig.
-export type { Condition, Fault, PathSpec, Person, ProtocolErrors, Recovery } from "./condition.js";
-export { InputError, messageOf } from "./errors.js";
-export { ErrorResult, ProtocolFailure } from "./failures.js";
-export { parseInput, readText, replaceFile } from "./files.js";
-export { withFailedChecks } from "./grading/failed-checks.js";
-export { type FoundNumber, numbersIn } from "./grading/mentions.js";
-export { plainText } from "./grading/plain-text.js";
-export { tryParse } from "./json.js";
-export type { Block, Message, Model, ModelReply, ModelRequest, Usage } from "./model.js";
-export { connectModel } from "./models/connect.js";
-export { scriptedModel } from "./models/scripted.js";
-export { packageFile } from "./package.js";
+
+export { wilson } from "./analysis/stats/wilson.js";
+export type {
+  Condition,
+  Fault,
+  PathSpec,
+  Person,
+  ProtocolErrors,
+  Recovery,
+} from "./core/condition.js";
+export { ErrorResult, ProtocolFailure } from "./core/handler-errors.js";
+export type { Block, Message, Model, ModelReply, ModelRequest, Usage } from "./core/model.js";
 export type {
   Catalog,
   Content,
@@ -19,10 +19,8 @@ export type {
   PathLog,
   ToolDefinition,
   ToolPath,
-} from "./path.js";
-export { textOf } from "./path.js";
-export { type Random, seededRandom } from "./random.js";
-export { wilson } from "./stats/wilson.js";
+} from "./core/path.js";
+export { textOf } from "./core/path.js";
 export type {
   Aftermath,
   Answer,
@@ -41,7 +39,17 @@ export type {
   Task,
   Tool,
   ToolResult,
-} from "./suite.js";
-export { defineSuite } from "./suite.js";
-export type { TracedCall, Transcript, Turn } from "./transcript.js";
-export { type DataRow, parseTypedJson, readData, readYaml } from "./user/data.js";
+} from "./core/suite.js";
+export { defineSuite } from "./core/suite.js";
+export type { TracedCall, Transcript, Turn } from "./core/transcript.js";
+export { withFailedChecks } from "./grading/failed-checks.js";
+export { type FoundNumber, numbersIn } from "./grading/mentions.js";
+export { plainText } from "./grading/plain-text.js";
+export { type DataRow, parseTypedJson, readData, readYaml } from "./input/data.js";
+export { connectModel } from "./models/connect.js";
+export { scriptedModel } from "./models/scripted.js";
+export { InputError, messageOf } from "./util/errors.js";
+export { parseInput, readText, replaceFile } from "./util/files.js";
+export { tryParse } from "./util/json.js";
+export { packageFile } from "./util/package.js";
+export { type Random, seededRandom } from "./util/random.js";

@@ -1,30 +1,30 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { InputError, RigFailure } from "../rig/errors.js";
-import { RIG_VERSION } from "../rig/package.js";
-import { isOutOfSpace, remedyFor } from "../rig/write-error.js";
-import { abortWork, interrupted } from "./support/abort.js";
-import { EXAMPLES, examplesText } from "./support/examples.js";
-import { refuseFlagsTakenByNpm } from "./support/npm-flags.js";
-import { log } from "./support/output.js";
-import { guardStreams } from "./support/streams.js";
+import { InputError, RigFailure } from "../rig/util/errors.js";
+import { RIG_VERSION } from "../rig/util/package.js";
+import { isOutOfSpace, remedyFor } from "../rig/util/write-error.js";
+import { EXAMPLES, examplesText } from "./flags/examples.js";
+import { refuseFlagsTakenByNpm } from "./flags/npm.js";
+import { abortWork, interrupted } from "./terminal/abort.js";
+import { log } from "./terminal/output.js";
+import { guardStreams } from "./terminal/streams.js";
 
 type Define = (command: Command) => void;
 
 const COMMANDS: Record<keyof typeof EXAMPLES, () => Promise<Define>> = {
-  start: async () => (await import("./start.js")).define,
-  smoke: async () => (await import("./smoke.js")).define,
-  experiment: async () => (await import("./experiment.js")).define,
-  probe: async () => (await import("./probe.js")).define,
-  report: async () => (await import("./report.js")).define,
-  replay: async () => (await import("./replay.js")).define,
-  proxy: async () => (await import("./proxy.js")).define,
-  guardrail: async () => (await import("./guardrail.js")).define,
-  converge: async () => (await import("./converge.js")).define,
-  spend: async () => (await import("./spend.js")).define,
-  server: async () => (await import("./server.js")).define,
-  "server:raw": async () => (await import("./server.js")).defineRaw,
-  model: async () => (await import("./model.js")).define,
+  start: async () => (await import("./commands/start.js")).define,
+  smoke: async () => (await import("./commands/smoke.js")).define,
+  experiment: async () => (await import("./commands/experiment.js")).define,
+  probe: async () => (await import("./commands/probe.js")).define,
+  report: async () => (await import("./commands/report.js")).define,
+  replay: async () => (await import("./commands/replay.js")).define,
+  proxy: async () => (await import("./commands/proxy.js")).define,
+  guardrail: async () => (await import("./commands/guardrail.js")).define,
+  converge: async () => (await import("./commands/converge.js")).define,
+  spend: async () => (await import("./commands/spend.js")).define,
+  server: async () => (await import("./commands/server.js")).define,
+  "server:raw": async () => (await import("./commands/server.js")).defineRaw,
+  model: async () => (await import("./commands/model.js")).define,
 };
 
 /** The system refused a file, which is no bug of ours. */

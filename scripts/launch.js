@@ -1,3 +1,3 @@
 // What `npm run X` starts. The command runs in this same process, so signals reach it directly.
-await import("./build.js");
+await import("./build/build.js");
 await import("../dist/bundle/cli.js");

@@ -8,7 +8,7 @@ import {
   inputResponse,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Answer, CallContext } from "../rig/suite.js";
+import type { Answer, CallContext } from "../rig/core/suite.js";
 import { NO_FIELDS, PATIENCE_MS } from "./asking.js";
 
 type Reply = CallToolResult | InputRequiredResult;

@@ -1,6 +1,6 @@
 // Putting a handler's question to the person, on the revisions that begin with `initialize`.
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import type { CallContext } from "../rig/suite.js";
+import type { CallContext } from "../rig/core/suite.js";
 
 /** A person takes longer than a program. */
 export const PATIENCE_MS = 10 * 60_000;

@@ -1,5 +1,5 @@
-import { RIG_VERSION } from "../rig/package.js";
-import type { Setup, Suite } from "../rig/suite.js";
+import type { Setup, Suite } from "../rig/core/suite.js";
+import { RIG_VERSION } from "../rig/util/package.js";
 
 export type Handler = (request: Request) => Promise<Response>;
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { serve } from "@hono/node-server";
-import { InputError, messageOf } from "../rig/errors.js";
+import { InputError, messageOf } from "../rig/util/errors.js";
 import type { Host } from "./host.js";
 
 const HOST = "127.0.0.1";

@@ -1,5 +1,5 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { listed, runHandler, zodConfigOf } from "../rig/tools.js";
+import { listed, runHandler, zodConfigOf } from "../rig/core/tools.js";
 import { contextOf } from "./asking.js";
 import { contentsOf, messagesOf, type Offer, shapeOf } from "./offer.js";
 

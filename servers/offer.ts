@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Prompt, Resource, Suite, Tool } from "../rig/suite.js";
+import type { Prompt, Resource, Suite, Tool } from "../rig/core/suite.js";
 
 /** What a server has to serve. */
 export interface Offer extends Pick<Suite, "resources" | "prompts" | "protocolErrors"> {

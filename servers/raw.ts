@@ -8,10 +8,10 @@ import {
   ListToolsRequestSchema,
   ReadResourceRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { messageOf } from "../rig/errors.js";
-import { isErrorResult, isProtocolFailure, ProtocolFailure } from "../rig/failures.js";
-import type { Prompt, Resource } from "../rig/suite.js";
-import { findTool, jsonOutputOf, jsonSchemaOf, listed, runHandler } from "../rig/tools.js";
+import { isErrorResult, isProtocolFailure, ProtocolFailure } from "../rig/core/handler-errors.js";
+import type { Prompt, Resource } from "../rig/core/suite.js";
+import { findTool, jsonOutputOf, jsonSchemaOf, listed, runHandler } from "../rig/core/tools.js";
+import { messageOf } from "../rig/util/errors.js";
 import { contextOf } from "./asking.js";
 import { contentsOf, messagesOf, type Offer } from "./offer.js";
 

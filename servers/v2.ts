@@ -6,8 +6,8 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
-import { isRecord, recordOf } from "../rig/json.js";
-import { listed, runHandler, zodConfigOf } from "../rig/tools.js";
+import { listed, runHandler, zodConfigOf } from "../rig/core/tools.js";
+import { isRecord, recordOf } from "../rig/util/json.js";
 import { withAsking } from "./asking-v2.js";
 import type { Host } from "./host.js";
 import { contentsOf, messagesOf, type Offer, shapeOf } from "./offer.js";

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
-import { EXAMPLES } from "../scripts/support/examples.ts";
+import { EXAMPLES } from "../scripts/flags/examples.ts";
 import { CLI, cli, ROOT, startProgram, tempFolder } from "./support/cli.ts";
 import { writeFiles } from "./support/served-suites.ts";
 

@@ -1,8 +1,8 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { runBatch } from "../rig/experiment/batch.js";
-import { accessAt } from "../scripts/support/access.js";
+import { accessAt } from "../api/setup/access.js";
+import { executeRuns } from "../rig/experiment/execute.js";
 import { fleet } from "../suites/fleet/index.js";
 import { cliWithApi, experiment, reportOf } from "./support/api-commands.ts";
 import { cli, ROOT, startProgram, tempFolder } from "./support/cli.ts";
@@ -51,7 +51,10 @@ test("a grader that throws ends the batch, and its run is kept", async () => {
   const grade = () => Promise.reject(new Error("no key"));
   const [task] = fleet.tasks(1);
   const planned = { task, condition: condition("direct"), repeat: 0, subject };
-  const batch = runBatch([planned, planned], { ...scriptedContext(1), suite: { ...fleet, grade } });
+  const batch = executeRuns([planned, planned], {
+    ...scriptedContext(1),
+    suite: { ...fleet, grade },
+  });
   expect((await batch.next()).value).toMatchObject({ stop: "grader_error", correct: false });
   await expect(batch.next()).rejects.toThrow("no key");
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { textOf, withPath } from "../rig/path.js";
+import { textOf, withPath } from "../rig/core/path.js";
 import { isRunning, never, openOdd } from "./support/rig.js";
 
 const crashAt = (call) => ({ kind: "crash", at: { call } });

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, test } from "vitest";
 import { hostedLink } from "../client/http/hosted.ts";
-import { startChild } from "../rig/child.ts";
+import { startChild } from "../rig/util/processes/child.ts";
 import { CLI } from "./support/cli.ts";
 
 const SERVER = [CLI, "server", "--http", "0", "--until-stdin-ends"];

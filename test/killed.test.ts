@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { fromPs, listProcesses } from "../rig/processes/table.ts";
+import { fromPs, listProcesses } from "../rig/util/processes/table.ts";
 import { startCli, tempFolder } from "./support/cli.ts";
 import { descendantsOf, stillRunning } from "./support/commands-processes.ts";
 import { freePort } from "./support/free-port.ts";

@@ -5,10 +5,10 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { gguf } from "@huggingface/gguf";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { download } from "../local/download.js";
-import { convertToGguf } from "../local/gguf.js";
-import { requireFreePort } from "../local/serve.js";
-import { userWeights } from "../local/weights.js";
+import { download } from "../rig/models/local/download.js";
+import { convertToGguf } from "../rig/models/local/gguf.js";
+import { requireFreePort } from "../rig/models/local/serve.js";
+import { userWeights } from "../rig/models/local/weights.js";
 import { cli, tempFolder } from "./support/cli.js";
 import { never } from "./support/rig.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { openMcpPath } from "../client/mcp.js";
-import { textOf, withPath } from "../rig/path.js";
+import { openMcpPath } from "../client/paths/mcp.js";
+import { textOf, withPath } from "../rig/core/path.js";
 import { condition, isRunning, never, openOdd } from "./support/rig.js";
 
 const callOnce = async (tool, input, changes) =>

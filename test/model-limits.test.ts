@@ -1,6 +1,6 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
-import { runLoop } from "../rig/loop.js";
+import { runLoop } from "../rig/core/loop.js";
 import { experiment, reportOf } from "./support/api-commands.ts";
 import { answer, failure, lookUp, reply, usage } from "./support/messages-server.ts";
 import { asking, modelAt, PROVIDERS, refusal, replyOf } from "./support/model-api.ts";

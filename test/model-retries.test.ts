@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { aroundEachAttempt } from "../rig/models/retry.js";
+import { aroundEachAttempt } from "../rig/models/http/retry.js";
 import { toFlags, WITH_KEY } from "./support/api-commands.ts";
 import { recordsIn, startCli, tempFolder } from "./support/cli.ts";
 import { asking, modelAt, PROVIDERS, refusal, replyOf } from "./support/model-api.ts";

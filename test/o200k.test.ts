@@ -2,7 +2,7 @@ import fc from "fast-check";
 import ranks from "gpt-tokenizer/bpeRanks/o200k_base";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
-import { o200kCounter } from "../rig/probe/o200k.js";
+import { o200kCounter } from "../rig/models/o200k.js";
 import { SEEDED } from "./support/rig.js";
 
 const count = o200kCounter();

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { beforeAll, describe, expect, test } from "vitest";
-import { textOf } from "../rig/path.js";
+import { textOf } from "../rig/core/path.js";
 import { readProbe } from "../rig/probe/format.js";
 import { cli, recordsIn } from "./support/cli.js";
 

@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { withFaultsAt } from "../rig/condition.js";
+import { analyse } from "../rig/analysis/analyse.js";
+import { withFaultsAt } from "../rig/core/condition.js";
 import { planRuns } from "../rig/experiment/plan.js";
 import { withoutTrace } from "../rig/records/run.js";
-import { csvReport } from "../rig/report/csv.js";
-import { buildReport } from "../rig/report/report.js";
-import { jsonReport, markdownReport } from "../rig/report/whole.js";
+import { csvReport } from "../rig/report/formats/csv.js";
+import { jsonReport, markdownReport } from "../rig/report/formats/md.js";
 import { condition, SEEDED, scriptedRun } from "./support/rig.js";
 
 const base = withoutTrace(await scriptedRun(condition("direct")));
 const build = (...changes) =>
-  buildReport(
+  analyse(
     changes.map((change) => ({ ...base, ...change })),
     [],
     [],

@@ -2,8 +2,8 @@
 // prints the counts.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { seededRandom } from "../rig/random.js";
 import { placesIn } from "../rig/schema/walk.js";
+import { seededRandom } from "../rig/util/random.js";
 import { edited, randomEdits, randomSchema, valueFor } from "./support/random-schemas.ts";
 import { SEEDED } from "./support/rig.ts";
 import { differencesOf, falseExamples, judgeOf, outcomeOf } from "./support/schema-changes.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { withFaultsAt } from "../rig/condition.js";
+import { withFaultsAt } from "../rig/core/condition.js";
+import { textOf } from "../rig/core/path.js";
 import { firstTasks } from "../rig/experiment/tasks.js";
-import { textOf } from "../rig/path.js";
 import { recordSchema } from "../rig/records/record.js";
 import { fleet } from "../suites/fleet/index.js";
 import { callsOf, condition, scriptedRun } from "./support/rig.js";

@@ -5,7 +5,7 @@ import { secretsInArguments } from "../client/targets/embedded-secrets.ts";
 import { classifyAll } from "../client/targets/values.ts";
 import { soughtIn } from "../rig/secrets/classify.ts";
 import { restorer, storing } from "../rig/secrets/stored.ts";
-import { excerpt } from "../rig/text.ts";
+import { excerpt } from "../rig/util/text.ts";
 import { cli, tempFolder } from "./support/cli.ts";
 import { calling, probe } from "./support/mock-servers.ts";
 import { pricedApi } from "./support/priced-api.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { divergenceOf } from "../page/divergence.ts";
+import { divergenceOf } from "../rig/report/html/browser/divergence.ts";
 import { alignLines } from "../rig/report/html/side-by-side.tsx";
 
 const SEEDED = { seed: 20261226, numRuns: 300 };

@@ -1,7 +1,7 @@
 import { getEventListeners } from "node:events";
 import { expect, test } from "vitest";
 import { tappedFetch } from "../client/http/tapped-fetch.js";
-import { Tap } from "../client/tap.js";
+import { Tap } from "../client/wire/tap.js";
 import { httpMock } from "./support/mock-http.ts";
 
 const post = (id, signal) => ({

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { InputError } from "../rig/errors.js";
-import { loadTasksFile } from "../rig/user/tasks-file.js";
+import { loadTasksFile } from "../rig/input/tasks-file.js";
+import { InputError } from "../rig/util/errors.js";
 import { cli, tempFolder } from "./support/cli.ts";
 
 function saved(name, content) {

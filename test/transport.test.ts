@@ -3,8 +3,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { deserializeMessage, ReadBuffer } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Framer } from "../client/framer.js";
-import { textOf, withPath } from "../rig/path.js";
+import { Framer } from "../client/wire/framer.js";
+import { textOf, withPath } from "../rig/core/path.js";
 import { never, ODD_SERVER, openOdd, SEEDED } from "./support/rig.js";
 
 function readBySdk(chunks) {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { modelNames } from "../client/names.js";
-import { lostNumbers } from "../rig/json-numbers.js";
+import { modelNames } from "../client/session/names.js";
 import { concealer, concealIn } from "../rig/secrets/conceal.js";
+import { lostNumbers } from "../rig/util/json-numbers.js";
 import { SEEDED } from "./support/rig.js";
 
 const MANY = { ...SEEDED, numRuns: 500 };

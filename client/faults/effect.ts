@@ -1,4 +1,4 @@
-import type { Item } from "../../rig/path.js";
+import type { Item } from "../../rig/core/path.js";
 
 export type Wire = "direct" | "stdio" | "http";
 

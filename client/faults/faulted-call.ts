@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { recordOf } from "../../rig/json.js";
-import { type Envelope, isSuccess, peek } from "../../rig/jsonrpc.js";
+import { recordOf } from "../../rig/util/json.js";
+import { type Envelope, isSuccess, peek } from "../../rig/util/jsonrpc.js";
 import type { Instead, Scene } from "./effect.js";
 import { unknownTool } from "./kinds/tools-change.js";
 import type { ArmedFault } from "./schedule.js";

@@ -1,6 +1,6 @@
-import { tryParse } from "../../rig/json.js";
-import { errorOutcome, type Outcome } from "../../rig/path.js";
-import type { Call } from "../../rig/suite.js";
+import { errorOutcome, type Outcome } from "../../rig/core/path.js";
+import type { Call } from "../../rig/core/suite.js";
+import { tryParse } from "../../rig/util/json.js";
 import type { Fate, Outlet } from "./faulted-call.js";
 import { FaultInjector } from "./injector.js";
 import type { FaultSchedule } from "./schedule.js";

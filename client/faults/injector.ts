@@ -1,4 +1,4 @@
-import type { Envelope } from "../../rig/jsonrpc.js";
+import type { Envelope } from "../../rig/util/jsonrpc.js";
 import type { Instead, Stage } from "./effect.js";
 import { type Fate, FaultedCall } from "./faulted-call.js";
 import type { FaultSchedule } from "./schedule.js";

@@ -1,18 +1,18 @@
 // Faults and recoveries as people write them: `delay:ms=500,call=2`, or the same as an object.
 import { z } from "zod";
-import { groupBy } from "../../rig/collections.js";
 import {
   type Fault,
   faultSchema,
   type Recovery,
   recoverySchema,
   triggerSchema,
-} from "../../rig/condition.js";
-import { InputError, pickByName } from "../../rig/errors.js";
-import { parseInput } from "../../rig/files.js";
-import { isRecord, recordOf } from "../../rig/json.js";
-import { parseJsonc } from "../../rig/jsonc.js";
-import type { Item } from "../../rig/path.js";
+} from "../../rig/core/condition.js";
+import type { Item } from "../../rig/core/path.js";
+import { groupBy } from "../../rig/util/collections.js";
+import { InputError, pickByName } from "../../rig/util/errors.js";
+import { parseInput } from "../../rig/util/files.js";
+import { isRecord, recordOf } from "../../rig/util/json.js";
+import { parseJsonc } from "../../rig/util/jsonc.js";
 
 const RETRYING = { retries: 2, backoffMs: 200, safeOnly: true };
 

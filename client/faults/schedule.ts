@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Fault } from "../../rig/condition.js";
-import { canonicalJson } from "../../rig/json.js";
-import type { PathLog } from "../../rig/path.js";
-import { seededRandom } from "../../rig/random.js";
+import type { Fault } from "../../rig/core/condition.js";
+import type { PathLog } from "../../rig/core/path.js";
+import { canonicalJson } from "../../rig/util/json.js";
+import { seededRandom } from "../../rig/util/random.js";
 import type { Effect } from "./effect.js";
 import { EFFECTS } from "./kinds/index.js";
 
@@ -14,7 +14,7 @@ export interface ArmedFault {
 }
 
 /** All that chance depends on, besides the calls. */
-export interface Luck {
+export interface FaultSeed {
   seed: number;
   occasion?: string;
 }
@@ -27,7 +27,7 @@ export class FaultSchedule {
 
   constructor(
     faults: Fault[],
-    private readonly luck: Luck = { seed: 1 },
+    private readonly faultSeed: FaultSeed = { seed: 1 },
   ) {
     this.armed = faults.map((fault) => {
       return { fault, effect: EFFECTS[fault.kind], matched: 0, fired: false };
@@ -42,7 +42,7 @@ export class FaultSchedule {
       if (at.tool !== undefined && at.tool !== tool) return false;
       armed.matched += 1;
       if (at.call !== undefined && at.call !== armed.matched) return false;
-      const { seed, occasion = "" } = this.luck;
+      const { seed, occasion = "" } = this.faultSeed;
       return (
         at.chance === undefined ||
         seededRandom(seed, `fault ${index} ${occasion} ${call}`).float() < at.chance

@@ -1,6 +1,6 @@
 // Which faults make sense where.
-import type { Condition, Fault, PathSpec } from "../../rig/condition.js";
-import { InputError } from "../../rig/errors.js";
+import type { Condition, Fault, PathSpec } from "../../rig/core/condition.js";
+import { InputError } from "../../rig/util/errors.js";
 import type { Wire } from "./effect.js";
 import { EFFECTS } from "./kinds/index.js";
 

@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { LIMITS } from "../../rig/limits.js";
+import { LIMITS } from "../../rig/core/limits.js";
 
 export const eventOf = ({ id, data }: EventSourceMessage): string =>
   `${id === undefined ? "" : `id: ${id}\n`}event: message\ndata: ${data.replaceAll("\n", "\ndata: ")}\n\n`;

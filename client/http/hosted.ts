@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import type { Child } from "../../rig/child.js";
-import { RigFailure } from "../../rig/errors.js";
-import type { Link } from "../link.js";
+import { RigFailure } from "../../rig/util/errors.js";
+import type { Child } from "../../rig/util/processes/child.js";
+import type { Link } from "../wire/link.js";
 
 /** Node's `fetch` keeps some 25 KiB for ever for each origin that it has met, so ports are used again. */
 const freedPorts: string[] = [];

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { messageOf, rootCause } from "../../rig/errors.js";
-import { excerpt } from "../../rig/text.js";
-import { HttpFaults } from "../faults/on-http.js";
-import type { Faulting, HttpEndpoint, Link } from "../link.js";
-import type { Tap } from "../tap.js";
+import { messageOf, rootCause } from "../../rig/util/errors.js";
+import { excerpt } from "../../rig/util/text.js";
+import type { Faulting, HttpEndpoint, Link } from "../wire/link.js";
+import type { Tap } from "../wire/tap.js";
+import { HttpFaults } from "./faults.js";
 import { renewingSessions } from "./session.js";
 import { httpStatusOf } from "./status.js";
 import { type Fetch, tappedFetch } from "./tapped-fetch.js";

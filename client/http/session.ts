@@ -1,4 +1,4 @@
-import type { Tap } from "../tap.js";
+import type { Tap } from "../wire/tap.js";
 import type { Fetch } from "./tapped-fetch.js";
 
 const SESSION = "mcp-session-id";

@@ -1,4 +1,4 @@
-import { isRecord } from "../../rig/json.js";
+import { isRecord } from "../../rig/util/json.js";
 
 /** The HTTP status behind an error from either SDK's transport, if there is one. */
 export function httpStatusOf(error: unknown): number | undefined {

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { createParser } from "eventsource-parser";
-import { peek } from "../../rig/jsonrpc.js";
-import { LIMITS } from "../../rig/limits.js";
-import { FRAME_TOO_LARGE } from "../framer.js";
-import type { Tap } from "../tap.js";
+import { LIMITS } from "../../rig/core/limits.js";
+import { peek } from "../../rig/util/jsonrpc.js";
+import { FRAME_TOO_LARGE } from "../wire/framer.js";
+import type { Tap } from "../wire/tap.js";
 
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 

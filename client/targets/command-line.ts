@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { split } from "shlex";
-import { InputError, messageOf } from "../../rig/errors.js";
 import type { Secret } from "../../rig/secrets/conceal.js";
+import { InputError, messageOf } from "../../rig/util/errors.js";
 import type { Source } from "./target.js";
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { parse as parseEnvFile } from "dotenv";
 import { z } from "zod";
-import { InputError } from "../../rig/errors.js";
-import { parseInput, readText } from "../../rig/files.js";
 import type { Secret } from "../../rig/secrets/conceal.js";
+import { InputError } from "../../rig/util/errors.js";
+import { parseInput, readText } from "../../rig/util/files.js";
 import { withHome } from "./command-line.js";
 import type { Source } from "./target.js";
 import { urlSource } from "./url.js";

@@ -1,6 +1,6 @@
-import { InputError } from "../../rig/errors.js";
-import { isRecord, valueAt } from "../../rig/json.js";
-import { readJsonc } from "../../rig/jsonc.js";
+import { InputError } from "../../rig/util/errors.js";
+import { isRecord, valueAt } from "../../rig/util/json.js";
+import { readJsonc } from "../../rig/util/jsonc.js";
 import { entrySource } from "./config-entry.js";
 import type { Source } from "./target.js";
 import { Variables, workspaceOf } from "./variables.js";

@@ -1,7 +1,6 @@
 // Secrets inside a server's arguments, its URL, or the value of a variable.
 import { unescape as unescapeUrl } from "node:querystring";
 import { split } from "shlex";
-import { tryParse } from "../../rig/json.js";
 import {
   classify,
   isNamed,
@@ -9,6 +8,7 @@ import {
   type NamedValue,
   suggestsSecret,
 } from "../../rig/secrets/classify.js";
+import { tryParse } from "../../rig/util/json.js";
 
 const URLS = /[a-z][a-z\d+.-]{0,30}:\/\/[^\s"'<>]+/gi;
 /** As in `user:password@tcp(host)/db` and `user/password@host`, which have no scheme. */

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
-import { InputError } from "../../rig/errors.js";
-import { plural } from "../../rig/text.js";
+import { InputError } from "../../rig/util/errors.js";
+import { plural } from "../../rig/util/text.js";
 import { commandSource } from "./command-line.js";
 import type { Source, Target } from "./target.js";
 import { parseHeader, urlSource } from "./url.js";

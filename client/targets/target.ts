@@ -1,7 +1,7 @@
-import type { PathSpec } from "../../rig/condition.js";
+import type { PathSpec } from "../../rig/core/condition.js";
 import type { NamedValue } from "../../rig/secrets/classify.js";
 import type { Secret } from "../../rig/secrets/conceal.js";
-import type { Endpoint } from "../link.js";
+import type { Endpoint } from "../wire/link.js";
 
 /** A server as a flag or a config file gives it. */
 export interface Source {

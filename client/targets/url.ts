@@ -1,6 +1,6 @@
 import { unescape as unescapeUrl } from "node:querystring";
-import { InputError } from "../../rig/errors.js";
 import type { Secret } from "../../rig/secrets/conceal.js";
+import { InputError } from "../../rig/util/errors.js";
 import type { Source } from "./target.js";
 
 /** The error that `fetch` gives for a bad header would quote its value. */

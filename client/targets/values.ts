@@ -1,10 +1,11 @@
 // The values that a server is given, and how it is described without its secrets.
-import { groupBy } from "../../rig/collections.js";
-import type { PathSpec } from "../../rig/condition.js";
+
+import type { PathSpec } from "../../rig/core/condition.js";
 import type { ServerValues } from "../../rig/records/record.js";
 import { classify, isNamed, type NamedValue, suggestsSecret } from "../../rig/secrets/classify.js";
 import { concealer, type Secret } from "../../rig/secrets/conceal.js";
 import { digestOf } from "../../rig/secrets/digest.js";
+import { groupBy } from "../../rig/util/collections.js";
 import { partsOf, secretsInArguments, secretsInText } from "./embedded-secrets.js";
 import type { Source } from "./target.js";
 

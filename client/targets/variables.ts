@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { basename, dirname, resolve, sep } from "node:path";
-import { InputError } from "../../rig/errors.js";
 import type { Secret } from "../../rig/secrets/conceal.js";
+import { InputError } from "../../rig/util/errors.js";
 
 const REFERENCE = /\$\{(?:(env|input):)?([^}]*?)(?::-([^}]*))?\}/g;
 

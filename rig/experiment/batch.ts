@@ -1,54 +1,76 @@
-import { ModelError, RigFailure } from "../errors.js";
-import { promptTokens } from "../model.js";
-import type { RunRecord } from "../records/record.js";
+import { createHash } from "node:crypto";
+import { readRecords, type Warn } from "../records/read.js";
+import { isExcluded, type PlanStamp } from "../records/record.js";
+import { type Run, withoutTrace } from "../records/run.js";
+import { groupBy } from "../util/collections.js";
+import { InputError } from "../util/errors.js";
 import type { PlannedRun } from "./plan.js";
-import { performRun, type RunContext } from "./run.js";
+import type { RunContext } from "./run.js";
 
-/** Each of these has been retried already, so the API is down or the request is wrong. */
-const MAX_FAILURES_IN_A_ROW = 3;
+/** One batch: the runs that it has made, and how each new one is marked. */
+export class Batch {
+  private readonly attempts: Map<number | undefined, Run[]>;
 
-type Ended = { planned: PlannedRun; record?: RunRecord; error?: unknown };
+  /** `earlier` holds the batch's runs so far, if it is being resumed. */
+  constructor(
+    readonly plan: PlanStamp,
+    readonly conditions: string[],
+    readonly earlier: Run[],
+    readonly batch: string,
+  ) {
+    this.attempts = new Map(
+      groupBy(earlier, (run) => run.planIndex).map((runs) => [runs[0].planIndex, runs]),
+    );
+  }
 
-/** A run that was stopped from outside is worth keeping only for what it spent. */
-const worthKeeping = ({ stop, usage }: RunRecord): boolean =>
-  !["interrupted", "budget"].includes(stop) || promptTokens(usage) > 0;
+  /** An excluded run gave no result, so it is made again. */
+  isDone({ index }: PlannedRun): boolean {
+    return this.attempts.get(index)?.some((run) => !isExcluded(run)) ?? false;
+  }
 
-const survivable = (error: unknown): boolean =>
-  error instanceof ModelError && (error.kind === "context" || error.kind === "other");
+  /** If two commands resume one batch at once, their twin runs get one id, and count once. */
+  readonly stamp: RunContext["stamp"] = ({ index }) => {
+    const { batch, plan, conditions } = this;
+    const hash = createHash("sha256")
+      .update(`${batch} ${index} ${this.attempts.get(index)?.length ?? 0}`)
+      .digest("hex");
+    const id = hash.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-8$3-8$4-$5");
+    return { id, batch, batchConditions: conditions, plan, planIndex: index };
+  };
+}
 
 /**
- * Gives each run's record as it ends. When the batch can't go on, no run is started, those under way
- * are finished and given, and then the error is thrown.
+ * The runs of the latest batch in a file that has one of the plan's `ids`. Throws if the file has only
+ * other plans' runs, unless the plan is known to have been `started`. `paidFor` is a batch that may
+ * have been killed before its first record, and is then the latest.
  */
-export async function* runBatch(
-  plan: Iterable<PlannedRun>,
-  context: RunContext,
-  concurrency = 1,
-): AsyncGenerator<RunRecord> {
-  const waiting = plan[Symbol.iterator]();
-  const running = new Map<PlannedRun, Promise<Ended>>();
-  let failure: unknown;
-  let failuresInARow = 0;
-  for (;;) {
-    while (running.size < concurrency && !failure && !context.signal.aborted) {
-      const { done, value: planned } = waiting.next();
-      if (done) break;
-      const ended = performRun(planned, context).catch((error: unknown) => ({ error }));
-      running.set(
-        planned,
-        ended.then((result) => ({ planned, ...result })),
-      );
-    }
-    if (running.size === 0) break;
-    const { planned, record, error } = await Promise.race(running.values());
-    running.delete(planned);
-    if (record && worthKeeping(record)) yield record;
-    if (error && !survivable(error)) failure ??= error;
-    failuresInARow = record?.stop === "api_error" ? failuresInARow + 1 : 0;
-    if (failuresInARow === MAX_FAILURES_IN_A_ROW) {
-      failure ??= new RigFailure(`${failuresInARow} runs in a row failed. ${record?.error}`);
-    }
+export async function runsToResume(
+  file: string,
+  {
+    ids,
+    shard,
+    started,
+    paidFor,
+  }: { ids: string[]; shard?: string; started: boolean; paidFor?: string },
+  warn: Warn,
+): Promise<Run[]> {
+  const ofPlan: Run[] = [];
+  let other: Run | undefined;
+  for await (const record of readRecords([file], warn)) {
+    if (ids.includes(record.plan?.id ?? "")) ofPlan.push(withoutTrace(record));
+    else other = withoutTrace(record);
   }
-  context.signal.throwIfAborted();
-  if (failure) throw failure;
+  if (other && ofPlan.length === 0 && !started) {
+    const { model, batchConditions = [other.condition], seed, plan } = other;
+    throw new InputError(
+      `${file} has no run of this plan. Its last is of ${model} on ${batchConditions.join(", ")}, with seed ${seed}${plan ? ` and ${plan.runs} runs planned` : ""}. Give the flags that started it, or leave --resume out to start anew.`,
+    );
+  }
+  if (paidFor && !ofPlan.some((run) => run.batch === paidFor)) return [];
+  return (
+    groupBy(
+      ofPlan.filter((run) => run.plan?.shard === shard),
+      (run) => run.batch,
+    ).at(-1) ?? []
+  );
 }

@@ -1,11 +1,11 @@
 import { EventEmitter, once } from "node:events";
-import { InputError, ModelError } from "../errors.js";
-import type { Model, ModelRequest } from "../model.js";
+import type { Model, ModelRequest } from "../core/model.js";
+import { aroundEachAttempt } from "../models/http/retry.js";
 import { billedUsd, type Price, priceOf, ratesFor } from "../models/prices.js";
-import { aroundEachAttempt } from "../models/retry.js";
-import { usd } from "../text.js";
-import type { Subject } from "./run.js";
-import type { SpendLog } from "./spend-log.js";
+import type { SpendLog } from "../records/spend-log.js";
+import { InputError, ModelError } from "../util/errors.js";
+import { usd } from "../util/text.js";
+import type { ModelSetup } from "./run.js";
 
 /** More than an API adds around the tools, and more than an image takes. */
 const OVERHEAD_TOKENS = 1000;
@@ -25,7 +25,7 @@ function mostUsd(request: ModelRequest, maxTokens: number, price: Price): number
 }
 
 /** Throws if the subject has no price. */
-export function priceForBudget({ name, prices }: Subject): Price {
+export function priceForBudget({ name, prices }: ModelSetup): Price {
   const price = priceOf(prices, name);
   if (price) return price;
   throw new InputError(
@@ -33,7 +33,7 @@ export function priceForBudget({ name, prices }: Subject): Price {
   );
 }
 
-export function costsMoney({ name, prices }: Subject): boolean {
+export function costsMoney({ name, prices }: ModelSetup): boolean {
   const price = priceOf(prices, name);
   return price !== undefined && price.input + price.cacheWrite + price.output > 0;
 }
@@ -54,7 +54,7 @@ export class Budget {
   ) {}
 
   /** Throws if there is a limit, and the subject has no price. */
-  guard(subject: Subject): Subject {
+  guard(subject: ModelSetup): ModelSetup {
     if (this.limit === undefined && !costsMoney(subject)) return subject;
     let price = priceForBudget(subject);
     let longestReply = subject.maxTokens ?? 0;

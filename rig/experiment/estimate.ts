@@ -1,10 +1,10 @@
 // What one run may cost, before any is made.
-import { NO_USAGE } from "../model.js";
+import { NO_USAGE } from "../core/model.js";
 import { calibrated, calibrationFor } from "../models/calibration.js";
 import { priceOf, uncachedUsd } from "../models/prices.js";
 import { isExcluded } from "../records/record.js";
 import type { Run } from "../records/run.js";
-import type { Subject } from "./run.js";
+import type { ModelSetup } from "./run.js";
 
 const FEWEST_EARLIER_RUNS = 5;
 /** Each turn reads all before it, and adds `reply` and `results` tokens. */
@@ -21,7 +21,7 @@ export interface CostRange {
 }
 
 export function costOfOneRun(
-  { name, effort, prices, turnCap, maxTokens }: Subject,
+  { name, effort, prices, turnCap, maxTokens }: ModelSetup,
   firstPromptTokens: number,
   earlier: Run[],
 ): CostRange {

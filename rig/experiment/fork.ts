@@ -1,7 +1,7 @@
-import { sameJson } from "../json.js";
-import type { Model, ModelRequest } from "../model.js";
-import { textOf } from "../path.js";
+import type { Model, ModelRequest } from "../core/model.js";
+import { textOf } from "../core/path.js";
 import type { RunRecord } from "../records/record.js";
+import { sameJson } from "../util/json.js";
 
 function readsAsBefore(
   source: RunRecord,

@@ -1,15 +1,15 @@
 import { createHash } from "node:crypto";
-import type { Condition } from "../condition.js";
-import { seededRandom } from "../random.js";
+import type { Condition } from "../core/condition.js";
+import type { Suite, Task } from "../core/suite.js";
 import type { RunRecord } from "../records/record.js";
-import type { Suite, Task } from "../suite.js";
-import type { Subject } from "./run.js";
+import { seededRandom } from "../util/random.js";
+import type { ModelSetup } from "./run.js";
 
-export interface Design {
+export interface Plan {
   tasks: Task[];
   /** The first is the baseline, unless there are `sources`. */
   conditions: Condition[];
-  subjects: Subject[];
+  subjects: ModelSetup[];
   repeats: number;
   seed: number;
   /** Stop at a verdict, by this margin. */
@@ -26,16 +26,16 @@ interface Occasion {
 
 export interface PlannedRun extends Occasion {
   condition: Condition;
-  subject: Subject;
+  subject: ModelSetup;
   /** Its place in the whole plan, from 0. */
   index: number;
 }
 
-export function runCount({ tasks, conditions, subjects, repeats, sources }: Design): number {
+export function runCount({ tasks, conditions, subjects, repeats, sources }: Plan): number {
   return (sources?.length ?? tasks.length * repeats) * conditions.length * subjects.length;
 }
 
-function* occasionsOf({ tasks, repeats, seed, sequential, sources }: Design): Generator<Occasion> {
+function* occasionsOf({ tasks, repeats, seed, sequential, sources }: Plan): Generator<Occasion> {
   if (sources) {
     const byId = new Map(tasks.map((task) => [task.id, task]));
     for (const source of sources)
@@ -64,7 +64,7 @@ export interface Shard {
  * blocks.
  */
 export function* planRuns(
-  design: Design,
+  design: Plan,
   { number, of }: Shard = { number: 1, of: 1 },
 ): Generator<PlannedRun> {
   const random = seededRandom(design.seed, "plan");
@@ -91,7 +91,7 @@ function identityOf(task: Task): unknown {
 }
 
 /** Leaves out how the runs are made: the endpoint's address, the concurrency and the budget. */
-export function planId(suite: Suite, { tasks, subjects, sources, ...rest }: Design): string {
+export function planId(suite: Suite, { tasks, subjects, sources, ...rest }: Plan): string {
   const { conditions, repeats, seed, sequential } = rest;
   const identity = [
     [suite.name, suite.system, conditions, repeats, seed, sequential, ...(suite.arms ?? [])],

@@ -1,5 +1,5 @@
-import { isPlain, type OpenPath, titleOf } from "../condition.js";
-import type { PathLog, ToolDefinition, ToolPath } from "../path.js";
+import { isPlain, type OpenPath, titleOf } from "../core/condition.js";
+import type { PathLog, ToolDefinition, ToolPath } from "../core/path.js";
 
 interface Kept {
   path: ToolPath;

@@ -1,24 +1,24 @@
 import { createHash } from "node:crypto";
-import { type Condition, type OpenPath, occasionOf } from "../condition.js";
-import { messageOf, RigFailure } from "../errors.js";
+import { type Condition, type OpenPath, occasionOf } from "../core/condition.js";
+import { type LoopOptions, runLoop } from "../core/loop.js";
+import type { Model } from "../core/model.js";
+import { type PathLog, textOf, withPath } from "../core/path.js";
+import { type Grade, type Suite, systemOf, type Task, withInstructions } from "../core/suite.js";
+import type { Transcript } from "../core/transcript.js";
 import { withFailedChecks } from "../grading/failed-checks.js";
-import { type LoopOptions, runLoop } from "../loop.js";
-import type { Model } from "../model.js";
 import type { Provider } from "../models/key.js";
 import type { Prices } from "../models/prices.js";
-import { versions } from "../package.js";
-import { type PathLog, textOf, withPath } from "../path.js";
 import { RECORD_FORMAT, type RunRecord, recordSchema } from "../records/record.js";
 import { concealer, type Secret } from "../secrets/conceal.js";
-import { type Grade, type Suite, systemOf, type Task, withInstructions } from "../suite.js";
-import type { Transcript } from "../transcript.js";
+import { messageOf, RigFailure } from "../util/errors.js";
+import { versions } from "../util/package.js";
 import { forkOf } from "./fork.js";
 import type { PlannedRun } from "./plan.js";
 import { account } from "./usage.js";
 import { suiteVersionsOf } from "./versions.js";
 
 /** A model, and what a record says about it. */
-export interface Subject {
+export interface ModelSetup {
   model: Model;
   name: string;
   /** Whose API it is reached by. Absent for a program. */

@@ -2,22 +2,22 @@ import type { PlannedRun } from "./plan.js";
 
 /**
  * Cuts a plan where its verdict may be looked at: after whole tasks, or on one task after whole
- * blocks. All of a wave ends first, since the runs that end soonest are no fair sample.
+ * blocks. All of a chunk ends first, since the runs that end soonest are no fair sample.
  */
-export function* wavesOf(
+export function* chunksOf(
   plan: Iterable<PlannedRun>,
   oneTask: boolean,
   leastRuns: number,
 ): Generator<PlannedRun[]> {
-  let wave: PlannedRun[] = [];
+  let chunk: PlannedRun[] = [];
   for (const planned of plan) {
-    const last = wave.at(-1);
+    const last = chunk.at(-1);
     const newUnit = oneTask ? last?.repeat !== planned.repeat : last?.task !== planned.task;
-    if (newUnit && wave.length >= leastRuns) {
-      yield wave;
-      wave = [];
+    if (newUnit && chunk.length >= leastRuns) {
+      yield chunk;
+      chunk = [];
     }
-    wave.push(planned);
+    chunk.push(planned);
   }
-  if (wave.length > 0) yield wave;
+  if (chunk.length > 0) yield chunk;
 }

@@ -1,5 +1,5 @@
-import { InputError } from "../errors.js";
-import type { Suite, Task } from "../suite.js";
+import type { Suite, Task } from "../core/suite.js";
+import { InputError } from "../util/errors.js";
 
 /** A suite's tasks may be endless, so a search by id has to stop somewhere. */
 const SEARCH_LIMIT = 10_000;

@@ -1,5 +1,5 @@
-import { distinct, groupBy, sum } from "../collections.js";
-import { addUsage, NO_USAGE, promptTokens, type Usage } from "../model.js";
+import { addUsage, NO_USAGE, promptTokens, type Usage } from "../core/model.js";
+import type { Turn } from "../core/transcript.js";
 import {
   billedUsd,
   type Price,
@@ -10,7 +10,7 @@ import {
   uncachedUsd,
 } from "../models/prices.js";
 import type { RunRecord } from "../records/record.js";
-import type { Turn } from "../transcript.js";
+import { distinct, groupBy, sum } from "../util/collections.js";
 
 type Bill = Pick<RunRecord, "usage" | "costUsd" | "uncachedCostUsd">;
 

@@ -1,5 +1,5 @@
+import type { Setup, Suite } from "../core/suite.js";
 import type { RunRecord } from "../records/record.js";
-import type { Setup, Suite } from "../suite.js";
 
 /** A suite's versions, and which of them its arms are meant to differ in. */
 export function suiteVersionsOf(

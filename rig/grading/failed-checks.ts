@@ -1,6 +1,6 @@
-import type { FailedCheck, Grade } from "../suite.js";
-import { excerpt } from "../text.js";
-import { isFinished, type Transcript } from "../transcript.js";
+import type { FailedCheck, Grade } from "../core/suite.js";
+import { isFinished, type Transcript } from "../core/transcript.js";
+import { excerpt } from "../util/text.js";
 
 const LONGEST = 200;
 

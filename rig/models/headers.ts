@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../util/errors.js";
 
 /**
  * Reads lines of `Name: value`. Of two with one name, the last wins. No error quotes a line, as

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { parse } from "dotenv";
-import { InputError } from "../errors.js";
-import { readText } from "../files.js";
+import { InputError } from "../util/errors.js";
+import { readText } from "../util/files.js";
 import { parseHeaders } from "./headers.js";
 
 export const PROVIDERS = ["anthropic", "openai"] as const;

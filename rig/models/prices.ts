@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { parseInput } from "../files.js";
-import { readJsonc } from "../jsonc.js";
-import { promptTokens, type Usage } from "../model.js";
-import { packageFile } from "../package.js";
+import { promptTokens, type Usage } from "../core/model.js";
+import { parseInput } from "../util/files.js";
+import { readJsonc } from "../util/jsonc.js";
+import { packageFile } from "../util/package.js";
 
 const usdPerMillion = z.number().nonnegative();
 

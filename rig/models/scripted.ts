@@ -1,7 +1,7 @@
-import { ModelError, messageOf } from "../errors.js";
-import { type Block, type Message, type Model, NO_USAGE } from "../model.js";
-import { textOf } from "../path.js";
-import type { Solver, ToolResult } from "../suite.js";
+import { type Block, type Message, type Model, NO_USAGE } from "../core/model.js";
+import { textOf } from "../core/path.js";
+import type { Solver, ToolResult } from "../core/suite.js";
+import { ModelError, messageOf } from "../util/errors.js";
 
 export const SCRIPTED = "scripted";
 

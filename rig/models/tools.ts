@@ -1,4 +1,4 @@
-import type { ToolDefinition } from "../path.js";
+import type { ToolDefinition } from "../core/path.js";
 
 /**
  * Bedrock refuses a request if `toolSpec.description` is empty, and any gateway may lead to it

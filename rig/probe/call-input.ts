@@ -1,16 +1,16 @@
 // The calls that a user names, on the command line or in a file.
 import { z } from "zod";
-import { groupBy } from "../collections.js";
-import { InputError } from "../errors.js";
-import { parseInput, readText } from "../files.js";
-import { logEntryOf } from "../frame-log.js";
-import { canonicalJson, isRecord, tryParse } from "../json.js";
-import { lostNumbers } from "../json-numbers.js";
-import { parseJsonc } from "../jsonc.js";
-import { peek } from "../jsonrpc.js";
+import { logEntryOf } from "../records/frame-log.js";
 import type { NamedValue } from "../secrets/classify.js";
 import type { Secret } from "../secrets/conceal.js";
 import { restorer } from "../secrets/stored.js";
+import { groupBy } from "../util/collections.js";
+import { InputError } from "../util/errors.js";
+import { parseInput, readText } from "../util/files.js";
+import { canonicalJson, isRecord, tryParse } from "../util/json.js";
+import { lostNumbers } from "../util/json-numbers.js";
+import { parseJsonc } from "../util/jsonc.js";
+import { peek } from "../util/jsonrpc.js";
 import type { PlannedCall } from "./format.js";
 
 const input = z.record(z.string(), z.unknown(), "expected an object of arguments").optional();

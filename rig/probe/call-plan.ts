@@ -1,9 +1,10 @@
 // Which calls a server is sent. No tool is called unless the user has asked for it.
-import { recordOf } from "../json.js";
-import type { JsonSchema } from "../path.js";
+
+import type { JsonSchema } from "../core/path.js";
 import { malformedInputs } from "../schema/malformed.js";
 import { sampleInput } from "../schema/sample.js";
 import type { Secret } from "../secrets/conceal.js";
+import { recordOf } from "../util/json.js";
 import type { PathProbe, PlannedCall } from "./format.js";
 
 export interface CallRequest {

@@ -1,5 +1,5 @@
-import { stopwatch } from "../clock.js";
-import type { ToolPath } from "../path.js";
+import type { ToolPath } from "../core/path.js";
+import { stopwatch } from "../util/clock.js";
 import type { PlannedCall, ProbedCall } from "./format.js";
 
 /** Sends the call unaltered. */

@@ -1,6 +1,6 @@
-import { keysOf, toPointer } from "../json.js";
 import { isMachineBound } from "../schema/lean.js";
 import { landingOf } from "../schema/walk.js";
+import { keysOf, toPointer } from "../util/json.js";
 import type { Change } from "./format.js";
 
 const KEYWORD_CAUSES = new Map([

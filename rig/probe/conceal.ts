@@ -1,12 +1,13 @@
 // A probe is compared with its real values, and concealed only to be stored or shown.
-import { distinct } from "../collections.js";
+
 import type { NamedValue } from "../secrets/classify.js";
 import { type Conceal, concealer, concealIn, type Secret } from "../secrets/conceal.js";
 import { DIGEST_KEY } from "../secrets/digest.js";
 import { guessesAt } from "../secrets/recover.js";
 import { concealApart, concealedWithoutDigests, restorer, storing } from "../secrets/stored.js";
+import { distinct } from "../util/collections.js";
+import { type BaselineCheckOptions, withBaselineCheck } from "./baseline-check.js";
 import type { PathProbe, Probe } from "./format.js";
-import { type GateOptions, withGate } from "./gate.js";
 
 /** No server writes the fields that are spared, and the source holds no secret by now. */
 function concealPath(path: PathProbe, conceal: Conceal): PathProbe {
@@ -44,17 +45,17 @@ function byNameAlone(values: NamedValue[]): Conceal {
 }
 
 /** The probe with the gate's result, and the values that were put back into the baseline. */
-export function gateOnRealValues(
+export function checkOnRealValues(
   probe: Probe,
-  options: GateOptions,
+  options: BaselineCheckOptions,
   valuesFor: (server?: string) => NamedValue[],
 ): { probe: Probe; secrets: Secret[] } {
   const { baseline, accept } = options;
   const stored = baseline?.probe;
-  if (!baseline || !stored) return { probe: withGate(probe, options), secrets: [] };
+  if (!baseline || !stored) return { probe: withBaselineCheck(probe, options), secrets: [] };
   const gated = (before: PathProbe[], after: PathProbe[], doubt: string[], why: string): Probe => {
     const against = { ...baseline, probe: { ...stored, paths: before } };
-    const { gate, warnings = [] } = withGate(
+    const { gate, warnings = [] } = withBaselineCheck(
       { ...probe, paths: after },
       { ...options, baseline: against },
     );

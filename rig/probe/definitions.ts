@@ -1,13 +1,13 @@
-import { sum } from "../collections.js";
-import { sameJson } from "../json.js";
+import type { ToolDefinition } from "../core/path.js";
 import { calibrated, calibrationFor } from "../models/calibration.js";
-import type { ToolDefinition } from "../path.js";
+import type { WithCounter } from "../models/token-counter.js";
 import { leanSchema } from "../schema/lean.js";
+import { sum } from "../util/collections.js";
+import { sameJson } from "../util/json.js";
 import { toolJudge } from "./compare/tools.js";
 import { diffTools } from "./diff.js";
 import type { Cause, Change, PathProbe, Price, Tokens } from "./format.js";
-import type { WithCounter } from "./tokens.js";
-import { Scales } from "./weigh.js";
+import { TokenCosts } from "./token-costs.js";
 
 interface Compared {
   path: PathProbe;
@@ -35,10 +35,10 @@ function compare(
 
 async function countTokens(
   { tools, lean, changes = [], waste }: Compared,
-  scales: Scales,
+  costs: TokenCosts,
   price: Price | undefined,
 ): Promise<Tokens> {
-  const { estimate } = scales.counter;
+  const { estimate } = costs.counter;
   const calibration = estimate && price ? calibrationFor(price.model) : undefined;
   // Another tokenizer's count says too little of a model's bill.
   const canPrice = !estimate || calibration !== undefined;
@@ -48,24 +48,24 @@ async function countTokens(
     usdFor(tokens * (calibration?.ratio ?? 1), price?.input);
   const priced = (causes: Cause[]): Cause[] =>
     causes.map((cause) => ({ ...cause, usdPerThousandTurns: usd(cause.tokens) }));
-  const total = await scales.total(tools);
+  const total = await costs.total(tools);
   const billed = calibration ? (tools.length > 0 ? calibrated(total, calibration) : 0) : total;
   const byTool: NonNullable<Tokens["byTool"]> = [];
   for (const [index, tool] of tools.entries()) {
-    const tokens = await scales.tool(tool);
-    const wasted = tokens - (await scales.tool(lean[index] as ToolDefinition));
+    const tokens = await costs.tool(tool);
+    const wasted = tokens - (await costs.tool(lean[index] as ToolDefinition));
     byTool.push({ tool: tool.name, tokens, wasted, usdPerThousandTurns: usd(tokens) });
   }
   return {
     total,
-    counter: scales.counter.name,
+    counter: costs.counter.name,
     estimate,
     calibrated: calibration && { total: billed, ...calibration },
     usdPerThousandTurns: usdFor(billed, price?.input),
     cachedUsdPerThousandTurns: usdFor(billed, price?.cacheRead),
     byTool,
-    byCause: priced(await scales.byCause(tools, changes)),
-    wasted: priced(await scales.byCause(tools, waste)),
+    byCause: priced(await costs.byCause(tools, changes)),
+    wasted: priced(await costs.byCause(tools, waste)),
   };
 }
 
@@ -87,18 +87,18 @@ export async function addDefinitions(
     ),
   );
   await withCounter(counts, async (counter) => {
-    const scales = new Scales(counter);
+    const costs = new TokenCosts(counter);
     for (const each of compared) {
       const { path, tools, changes } = each;
       if (baseline && changes) {
         const judge = toolJudge(baseline, tools);
         path.identical = sameJson(tools, baseline);
-        path.changes = (await scales.each(tools, changes)).map((change) => ({
+        path.changes = (await costs.each(tools, changes)).map((change) => ({
           ...change,
           ...judge(change),
         }));
       }
-      path.tokens = await countTokens(each, scales, price);
+      path.tokens = await countTokens(each, costs, price);
     }
   });
 }

@@ -1,4 +1,4 @@
-import { keysOf, toPointer, valueAt } from "../json.js";
+import { keysOf, toPointer, valueAt } from "../util/json.js";
 import type { Change } from "./format.js";
 
 export type Entries = [string, unknown][];

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { groupBy } from "../collections.js";
-import type { Condition } from "../condition.js";
-import { RigFailure } from "../errors.js";
-import { textOf, withPath } from "../path.js";
-import type { Call } from "../suite.js";
-import { excerpt } from "../text.js";
+import type { Condition } from "../core/condition.js";
+import { textOf, withPath } from "../core/path.js";
+import type { Call } from "../core/suite.js";
+import { groupBy } from "../util/collections.js";
+import { RigFailure } from "../util/errors.js";
+import { excerpt } from "../util/text.js";
 import { CallPlanner, offeredBy } from "./call-plan.js";
 import { send } from "./calls.js";
 import type { FaultProbe, PathProbe, ProbedCall } from "./format.js";
-import type { ProbeOptions } from "./probe.js";
-import type { Access } from "./visit.js";
+import type { Access } from "./inspect.js";
+import type { ProbeSetup } from "./probe.js";
 
 const LATE_REPLY_MARGIN_MS = 250;
 
@@ -50,7 +50,7 @@ async function probeFault(
 /** The suite's sample, or else the first of the user's calls that the path has a tool for. */
 function sampleFor(
   path: PathProbe | undefined,
-  { suite, request }: Pick<ProbeOptions, "suite" | "request">,
+  { suite, request }: Pick<ProbeSetup, "suite" | "request">,
 ): Call | undefined {
   if (suite?.calls) return suite.calls.sample;
   if (!request || !path) return undefined;
@@ -63,7 +63,7 @@ function sampleFor(
 /** A path whose call fails with no fault at work gets no further trial: each would blame its fault. */
 export async function probeFaults(
   paths: PathProbe[],
-  options: ProbeOptions,
+  options: ProbeSetup,
   warn: (message: string) => void,
 ): Promise<FaultProbe[]> {
   const probed: FaultProbe[] = [];

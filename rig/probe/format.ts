@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { conditionSchema, pathSpecSchema } from "../condition.js";
-import { checkFormat, parseInput, readJson } from "../files.js";
-import { catalogSchema, outcomeSchema, pathLogSchema, toolDefinitionSchema } from "../path.js";
+import { conditionSchema, pathSpecSchema } from "../core/condition.js";
+import { catalogSchema, outcomeSchema, pathLogSchema, toolDefinitionSchema } from "../core/path.js";
 import { FLAWS } from "../schema/malformed.js";
 import { storedSecretsSchema } from "../secrets/stored.js";
+import { checkFormat, parseInput, readJson } from "../util/files.js";
 
 export const PROBE_FORMAT = 1;
 
@@ -170,7 +170,7 @@ const faultProbeSchema = z.object({
 });
 export type FaultProbe = z.infer<typeof faultProbeSchema>;
 
-const gateSchema = z.object({
+const baselineCheckSchema = z.object({
   passed: z.boolean(),
   /** Why not, one sentence each. */
   failures: z.array(z.string()),
@@ -182,7 +182,7 @@ const gateSchema = z.object({
   /** Totals before and after, where one counter made both. */
   tokens: z.array(z.object({ path: z.string(), before: z.int(), after: z.int() })),
 });
-export type Gate = z.infer<typeof gateSchema>;
+export type BaselineCheck = z.infer<typeof baselineCheckSchema>;
 
 const priceSchema = z.object({ model: z.string(), input: z.number(), cacheRead: z.number() });
 /** USD per million tokens. */
@@ -202,7 +202,7 @@ const probeSchema = z.object({
   faults: z.array(faultProbeSchema),
   /** About what was asked for and could not be measured. */
   warnings: z.array(z.string()).optional(),
-  gate: gateSchema.optional(),
+  gate: baselineCheckSchema.optional(),
 });
 export type Probe = z.infer<typeof probeSchema>;
 

@@ -1,9 +1,9 @@
 import { setImmediate as yieldToSignals } from "node:timers/promises";
 import { median, quantile } from "simple-statistics";
 import { Bench } from "tinybench";
-import { stopwatch } from "../clock.js";
-import { sum } from "../collections.js";
-import { quantilesOf } from "../stats/quantiles.js";
+import { stopwatch } from "../util/clock.js";
+import { sum } from "../util/collections.js";
+import { quantilesOf } from "../util/quantiles.js";
 import type { Timing } from "./format.js";
 
 const CALLS_PER_ROUND = 100;
@@ -15,7 +15,7 @@ const MIN_MEASURED_ROUNDS = 3;
 /** A window this much faster than every one before it shows that the JIT is still at work. */
 const STILL_WARMING = 0.05;
 
-type Subject = () => Promise<void>;
+type ModelSetup = () => Promise<void>;
 /** The samples of each subject. */
 type Round = number[][];
 
@@ -27,7 +27,11 @@ export function hasSettled(windowMedians: number[]): boolean {
 }
 
 /** The subjects take turns, and a different one goes first each round, so drift favours none. */
-async function runRound(subjects: Subject[], number: number, iterations: number): Promise<Round> {
+async function runRound(
+  subjects: ModelSetup[],
+  number: number,
+  iterations: number,
+): Promise<Round> {
   const bench = new Bench({
     time: 0,
     iterations,
@@ -37,7 +41,7 @@ async function runRound(subjects: Subject[], number: number, iterations: number)
   });
   for (const offset of subjects.keys()) {
     const index = (number + offset) % subjects.length;
-    bench.add(String(index), subjects[index] as Subject, { async: true });
+    bench.add(String(index), subjects[index] as ModelSetup, { async: true });
   }
   const round: Round = [];
   for (const { name, result } of await bench.run()) {
@@ -54,7 +58,7 @@ const samplesOf = (rounds: Round[], index: number): number[] =>
  * With a budget, rounds shrink to fit it, and the warm-up gets half.
  */
 export async function timeCalls(
-  subjects: Subject[],
+  subjects: ModelSetup[],
   signal: AbortSignal,
   budgetMs = Infinity,
 ): Promise<Timing[]> {

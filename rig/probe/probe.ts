@@ -1,22 +1,22 @@
 import { availableParallelism, cpus } from "node:os";
-import type { Condition } from "../condition.js";
-import { versions } from "../package.js";
+import type { Condition } from "../core/condition.js";
+import type { ProbeCalls } from "../core/suite.js";
+import type { WithCounter } from "../models/token-counter.js";
 import { type Conceal, concealIn } from "../secrets/conceal.js";
-import type { ProbeCalls } from "../suite.js";
+import { versions } from "../util/package.js";
 import { CallPlanner, type CallRequest, offeredBy } from "./call-plan.js";
 import { otherDifferences, unignored } from "./compare/differences.js";
 import { addDefinitions } from "./definitions.js";
 import { type FaultTrial, probeFaults } from "./faults.js";
 import { findingsFor } from "./findings/index.js";
 import { type PathProbe, PROBE_FORMAT, type Price, type Probe } from "./format.js";
+import { type Access, type Inspection, inspectPath, sendCalls } from "./inspect.js";
 import { wireForm } from "./replies.js";
-import type { WithCounter } from "./tokens.js";
-import { type Access, sendCalls, type Visit, visitPath } from "./visit.js";
 
 export const PARTS = ["definitions", "calls", "latency", "faults"] as const;
 export type Part = (typeof PARTS)[number];
 
-export interface ProbeOptions extends Access {
+export interface ProbeSetup extends Access {
   /** Absent for a user's own servers. */
   suite?: { name: string; seed: number; calls?: ProbeCalls };
   faults: FaultTrial[];
@@ -35,11 +35,11 @@ export interface ProbeOptions extends Access {
 
 type Warn = (message: string) => void;
 
-async function visitAll(
-  options: ProbeOptions,
+async function inspectAll(
+  options: ProbeSetup,
   parts: readonly Part[],
   warn: Warn,
-): Promise<Visit[]> {
+): Promise<Inspection[]> {
   const { suite, conditions, request, progress } = options;
   const wanted = parts.includes("calls") || (request && parts.includes("latency"));
   const asked = request ?? {
@@ -50,16 +50,17 @@ async function visitAll(
   const planner = wanted
     ? new CallPlanner(asked, suite !== undefined || conditions.length === 1)
     : undefined;
-  const visits: Visit[] = [];
+  const inspections: Inspection[] = [];
   for (const condition of conditions) {
     progress(`listing ${condition.name}`);
-    visits.push(
-      await visitPath(condition, (path) => planner?.callsFor(offeredBy(path)) ?? [], options),
+    inspections.push(
+      await inspectPath(condition, (path) => planner?.callsFor(offeredBy(path)) ?? [], options),
     );
   }
-  for (const visit of visits) await sendCalls(visit, planner?.unsent() ?? [], options);
-  const offers = visits.flatMap(({ path }) => (path.tools ? [offeredBy(path)] : []));
-  if (!planner || !request || offers.length === 0) return visits;
+  for (const inspection of inspections)
+    await sendCalls(inspection, planner?.unsent() ?? [], options);
+  const offers = inspections.flatMap(({ path }) => (path.tools ? [offeredBy(path)] : []));
+  if (!planner || !request || offers.length === 0) return inspections;
   for (const tool of new Set(request.named.map((call) => call.tool))) {
     if (!offers.some((offered) => offered.has(tool)))
       warn(`No server lists the tool ${tool}. It was called all the same.`);
@@ -72,10 +73,10 @@ async function visitAll(
       "No tool is marked with readOnlyHint, so --call-read-only called none. Name some with --call.",
     );
   }
-  return visits;
+  return inspections;
 }
 
-function addWireForm({ path, logs: [log] }: Visit): void {
+function addWireForm({ path, logs: [log] }: Inspection): void {
   const serverNames = path.catalog?.tools.map(({ name }) => name);
   if (log && path.tools && serverNames) path.wire = wireForm(log, path.tools, serverNames);
 }
@@ -97,35 +98,39 @@ function addDifferences([baseline, ...others]: PathProbe[], ignore: string[]): v
   }
 }
 
-async function addLatency(visits: Visit[], options: ProbeOptions, warn: Warn): Promise<void> {
-  const { timeOwnCalls, timeSample } = await import("./timing-plan.js");
+async function addLatency(
+  inspections: Inspection[],
+  options: ProbeSetup,
+  warn: Warn,
+): Promise<void> {
+  const { timeUserCalls, timeSample } = await import("./timing-plan.js");
   const { suite, request, only, open, signal } = options;
-  const working = visits.filter(({ path }) => path.status === "ok");
+  const working = inspections.filter(({ path }) => path.status === "ok");
   if (suite?.calls && !request)
     await timeSample(working, suite.calls.sample, { open, signal, warn });
-  else await timeOwnCalls(working, only !== undefined, { open, signal, warn }, options.progress);
+  else await timeUserCalls(working, only !== undefined, { open, signal, warn }, options.progress);
 }
 
 /** Measures what needs no model. */
-export async function runProbe(options: ProbeOptions): Promise<Probe> {
+export async function runProbe(options: ProbeSetup): Promise<Probe> {
   const { suite, only: parts = PARTS, price, progress } = options;
   const startedAt = new Date().toISOString();
   const warnings = new Set<string>();
   const warn: Warn = (message) => warnings.add(message);
-  const visits = await visitAll(options, parts, warn);
-  const paths = visits.map(({ path }) => path);
+  const inspections = await inspectAll(options, parts, warn);
+  const paths = inspections.map(({ path }) => path);
   if (parts.includes("definitions")) {
-    visits.forEach(addWireForm);
+    inspections.forEach(addWireForm);
     await addDefinitions(paths, options.withCounter, price);
   }
   addDifferences(paths, options.ignore);
-  for (const visit of visits) {
-    const path = quotable(visit.path, options.conceal);
-    visit.path.findings = await findingsFor({ ...visit, path }, paths[0]);
+  for (const inspection of inspections) {
+    const path = quotable(inspection.path, options.conceal);
+    inspection.path.findings = await findingsFor({ ...inspection, path }, paths[0]);
   }
   if (parts.includes("latency")) {
     progress("timing");
-    await addLatency(visits, options, warn);
+    await addLatency(inspections, options, warn);
   }
   const faults = parts.includes("faults") ? await probeFaults(paths, options, warn) : [];
   return {

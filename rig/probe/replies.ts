@@ -1,6 +1,6 @@
-import { listOf, recordOf } from "../json.js";
-import { type Envelope, peek } from "../jsonrpc.js";
-import type { Frame, PathLog, ToolDefinition } from "../path.js";
+import type { Frame, PathLog, ToolDefinition } from "../core/path.js";
+import { listOf, recordOf } from "../util/json.js";
+import { type Envelope, peek } from "../util/jsonrpc.js";
 import { diffTools } from "./diff.js";
 import type { PathProbe } from "./format.js";
 

@@ -1,11 +1,12 @@
 // What is timed: a suite's sample call, or those of a user's calls that are safe to repeat.
-import { groupBy, sum } from "../collections.js";
-import type { Call } from "../suite.js";
+
+import type { Call } from "../core/suite.js";
+import { groupBy, sum } from "../util/collections.js";
 import { offeredBy } from "./call-plan.js";
 import { byIdentity } from "./compare/calls.js";
 import type { ProbedCall, Timing } from "./format.js";
+import type { Inspection } from "./inspect.js";
 import { addStartups, type TimingAccess, timeCall } from "./timing.js";
-import type { Visit } from "./visit.js";
 
 const STARTS = 5;
 /** For all of a user's calls together. */
@@ -14,12 +15,12 @@ const BUDGET_MS = 10_000;
 const MAX_REPEATED = 5;
 
 export async function timeSample(
-  visits: Visit[],
+  inspections: Inspection[],
   sample: Call,
   access: TimingAccess,
 ): Promise<void> {
-  await addStartups(visits, STARTS, access);
-  for (const [{ path }, timing] of await timeCall(visits, sample, Infinity, access)) {
+  await addStartups(inspections, STARTS, access);
+  for (const [{ path }, timing] of await timeCall(inspections, sample, Infinity, access)) {
     if (path.latency) path.latency = { tool: sample.tool, ...timing, ...path.latency };
   }
 }
@@ -37,14 +38,14 @@ const once = ({ ms }: ProbedCall): Timing => {
 };
 
 /** With `asked`, the user wants latency by name: any of their calls is repeated, and so are starts. */
-export async function timeOwnCalls(
-  all: Visit[],
+export async function timeUserCalls(
+  all: Inspection[],
   asked: boolean,
   access: TimingAccess,
   progress: (message: string) => void,
 ): Promise<void> {
   // A reply that is recovered from noise waits first, and that wait is the rig's.
-  const visits = all.filter(({ logs, path }) => {
+  const inspections = all.filter(({ logs, path }) => {
     const broken = logs.some(({ incidents }) =>
       incidents?.some(({ code }) => code === "broken_framing"),
     );
@@ -52,15 +53,15 @@ export async function timeOwnCalls(
       access.warn(`${path.name} is not timed, as its replies are not framed as MCP asks.`);
     return !broken;
   });
-  await addStartups(visits, asked ? STARTS : 0, access);
-  const made = visits.flatMap((visit) => {
-    const offered = offeredBy(visit.path);
-    const good = [...byIdentity(visit.path.calls ?? [])].filter(
+  await addStartups(inspections, asked ? STARTS : 0, access);
+  const made = inspections.flatMap((inspection) => {
+    const offered = offeredBy(inspection.path);
+    const good = [...byIdentity(inspection.path.calls ?? [])].filter(
       ([, call]) => !call.isError && !call.flaw,
     );
     return good.map(([id, call]) => ({
       id,
-      visit,
+      inspection,
       call,
       repeatable: asked || offered.get(call.tool)?.readOnly === true,
     }));
@@ -77,17 +78,17 @@ export async function timeOwnCalls(
       `repeating ${alike[0].call.tool}, up to thousands of times. To skip this, pass --only definitions,calls`,
     );
     const timings = await timeCall(
-      alike.map(({ visit }) => visit),
+      alike.map(({ inspection }) => inspection),
       alike[0].call,
       BUDGET_MS / repeated.length,
       access,
     );
-    for (const { visit, call } of alike) call.latency = timings.get(visit);
+    for (const { inspection, call } of alike) call.latency = timings.get(inspection);
   }
-  for (const ofVisit of groupBy(made, ({ visit }) => visit.path.name)) {
-    const { visit, call } = ofVisit.find((each) => each.call.latency) ?? ofVisit[0];
-    const { latency } = visit.path;
+  for (const ofVisit of groupBy(made, ({ inspection }) => inspection.path.name)) {
+    const { inspection, call } = ofVisit.find((each) => each.call.latency) ?? ofVisit[0];
+    const { latency } = inspection.path;
     if (latency)
-      visit.path.latency = { tool: call.tool, ...(call.latency ?? once(call)), ...latency };
+      inspection.path.latency = { tool: call.tool, ...(call.latency ?? once(call)), ...latency };
   }
 }

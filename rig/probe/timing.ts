@@ -1,11 +1,11 @@
 // Times paths side by side. One that fails is dropped with a warning, and the rest go on.
 import { median } from "simple-statistics";
-import { RigFailure } from "../errors.js";
-import { type ToolPath, textOf } from "../path.js";
-import { excerpt } from "../text.js";
+import { type ToolPath, textOf } from "../core/path.js";
+import { RigFailure } from "../util/errors.js";
+import { excerpt } from "../util/text.js";
 import type { PlannedCall, Timing } from "./format.js";
+import type { Access, Inspection } from "./inspect.js";
 import { timeCalls } from "./latency.js";
-import type { Access, Visit } from "./visit.js";
 
 export interface TimingAccess extends Access {
   warn(message: string): void;
@@ -13,7 +13,7 @@ export interface TimingAccess extends Access {
 
 class CallFailed extends Error {
   constructor(
-    readonly visit: Visit,
+    readonly inspection: Inspection,
     message: string,
   ) {
     super(message);
@@ -21,7 +21,7 @@ class CallFailed extends Error {
 }
 
 async function tryOpen(
-  { condition }: Visit,
+  { condition }: Inspection,
   { open, signal, warn }: TimingAccess,
 ): Promise<ToolPath | undefined> {
   signal.throwIfAborted();
@@ -40,14 +40,14 @@ async function tryOpen(
 
 /** The median of so many fresh starts. With none, it is the start that the path has already made. */
 export async function addStartups(
-  visits: Visit[],
+  inspections: Inspection[],
   starts: number,
   access: TimingAccess,
 ): Promise<void> {
-  const times = new Map(visits.map((visit) => [visit, [] as number[]]));
+  const times = new Map(inspections.map((inspection) => [inspection, [] as number[]]));
   for (let start = 0; start < starts; start += 1) {
-    for (const [visit, earlier] of times) {
-      const path = earlier.length === start ? await tryOpen(visit, access) : undefined;
+    for (const [inspection, earlier] of times) {
+      const path = earlier.length === start ? await tryOpen(inspection, access) : undefined;
       if (path) earlier.push(...(await path.close()).startupMs);
     }
   }
@@ -59,26 +59,28 @@ export async function addStartups(
 
 /** Makes one call over and over, on a fresh server for each path. */
 export async function timeCall(
-  visits: Visit[],
+  inspections: Inspection[],
   { tool, input }: PlannedCall,
   budgetMs: number,
   access: TimingAccess,
-): Promise<Map<Visit, Timing>> {
-  const opened = new Map<Visit, ToolPath>();
+): Promise<Map<Inspection, Timing>> {
+  const opened = new Map<Inspection, ToolPath>();
   let culprit: CallFailed;
   try {
-    for (const visit of visits) {
-      const path = await tryOpen(visit, access);
-      if (path) opened.set(visit, path);
+    for (const inspection of inspections) {
+      const path = await tryOpen(inspection, access);
+      if (path) opened.set(inspection, path);
     }
     if (opened.size === 0) return new Map();
-    const subjects = [...opened].map(([visit, path]) => async () => {
+    const subjects = [...opened].map(([inspection, path]) => async () => {
       const { isError, content } = await path.call(tool, input, access.signal);
       // A dead server fails fast, and would look like the quickest path.
-      if (isError) throw new CallFailed(visit, textOf(content));
+      if (isError) throw new CallFailed(inspection, textOf(content));
     });
     const timings = await timeCalls(subjects, access.signal, budgetMs);
-    return new Map([...opened.keys()].map((visit, index) => [visit, timings[index] as Timing]));
+    return new Map(
+      [...opened.keys()].map((inspection, index) => [inspection, timings[index] as Timing]),
+    );
   } catch (error) {
     if (!(error instanceof CallFailed)) throw error;
     culprit = error;
@@ -86,10 +88,10 @@ export async function timeCall(
     await Promise.all([...opened.values()].map((path) => path.close()));
   }
   access.warn(
-    `${tool} failed on ${culprit.visit.path.name} when it was repeated for timing: ${excerpt(culprit.message, 200)}`,
+    `${tool} failed on ${culprit.inspection.path.name} when it was repeated for timing: ${excerpt(culprit.message, 200)}`,
   );
   return timeCall(
-    [...opened.keys()].filter((visit) => visit !== culprit.visit),
+    [...opened.keys()].filter((inspection) => inspection !== culprit.inspection),
     { tool, input },
     budgetMs,
     access,

@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { appendWhole } from "../append-whole.js";
-import { prepareFolder } from "../files.js";
-import { WriteError } from "../write-error.js";
+import { appendOrUndo } from "../util/append.js";
+import { prepareFolder } from "../util/files.js";
+import { WriteError } from "../util/write-error.js";
 import type { RunRecord } from "./record.js";
 
 const NEWLINE = 0x0a;
@@ -44,7 +44,7 @@ export function appendLine(path: string, line: string): void {
   const descriptor = openSync(path, "a+");
   try {
     // A torn line is closed off and left in place, so that it can't swallow this record.
-    appendWhole(path, descriptor, `${endsMidLine(descriptor) ? "\n" : ""}${line}\n`);
+    appendOrUndo(path, descriptor, `${endsMidLine(descriptor) ? "\n" : ""}${line}\n`);
   } finally {
     closeSync(descriptor);
   }

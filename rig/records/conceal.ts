@@ -1,7 +1,7 @@
-import { InputError } from "../errors.js";
 import type { NamedValue } from "../secrets/classify.js";
 import { concealIn, type Secret } from "../secrets/conceal.js";
 import { restorer, storing } from "../secrets/stored.js";
+import { InputError } from "../util/errors.js";
 import type { RunRecord } from "./record.js";
 
 /** Reports group by these, and no server writes them. The condition's path holds no secret by now. */

@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { InputError } from "../errors.js";
-import { checkFormat, parseInput } from "../files.js";
-import { tryParse } from "../json.js";
+import { InputError } from "../util/errors.js";
+import { checkFormat, parseInput } from "../util/files.js";
+import { tryParse } from "../util/json.js";
 import { RECORD_FORMAT, type RunRecord, recordSchema } from "./record.js";
 
 export type Warn = (message: string) => void;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { conditionSchema } from "../condition.js";
-import { usageSchema } from "../model.js";
-import { pathLogSchema, toolDefinitionSchema } from "../path.js";
+import { conditionSchema } from "../core/condition.js";
+import { usageSchema } from "../core/model.js";
+import { pathLogSchema, toolDefinitionSchema } from "../core/path.js";
+import { turnSchema } from "../core/transcript.js";
 import { storedSecretsSchema } from "../secrets/stored.js";
-import { turnSchema } from "../transcript.js";
 
 export const RECORD_FORMAT = 1;
 

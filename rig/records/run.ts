@@ -1,11 +1,12 @@
 // What a report keeps of a record. It holds very many at once, so all that repeats is held once.
-import { sum } from "../collections.js";
-import { canonicalJson } from "../json.js";
-import { isToolUse, totalTokens } from "../model.js";
+
+import { isToolUse, totalTokens } from "../core/model.js";
+import type { Turn } from "../core/transcript.js";
 import type { Conceal } from "../secrets/conceal.js";
 import { byDigest } from "../secrets/stored.js";
-import type { Turn } from "../transcript.js";
-import { type Conduct, conductOf } from "./conduct.js";
+import { sum } from "../util/collections.js";
+import { canonicalJson } from "../util/json.js";
+import { type FaultResponse, faultResponseOf } from "./fault-response.js";
 import type { RunRecord } from "./record.js";
 
 type Bulk =
@@ -32,7 +33,7 @@ export type Run = Omit<RunRecord, Bulk> & {
   /** Null if it gave no answer. */
   answerHash: number | null;
   promptCut: boolean;
-  conduct?: Conduct;
+  conduct?: FaultResponse;
 };
 
 const texts = new Map<string, string>();
@@ -116,7 +117,7 @@ export function withoutTrace(record: RunRecord): Run {
     repairs: record.repairs,
     suiteVersions: once(record.suiteVersions),
     versionsByArm: once(record.versionsByArm),
-    conduct: once(conductOf(record)),
+    conduct: once(faultResponseOf(record)),
   };
 }
 
@@ -125,7 +126,7 @@ export function tokensOf({ usage, fork, peakContext }: Run): number | null {
   return peakContext === 0 ? null : totalTokens(usage) + (fork ? totalTokens(fork.sharedUsage) : 0);
 }
 
-export function wholeUncachedUsd({ uncachedCostUsd, fork }: Run): number | null {
+export function totalUncachedUsd({ uncachedCostUsd, fork }: Run): number | null {
   const shared = fork ? fork.sharedUncachedCostUsd : 0;
   return uncachedCostUsd === null || shared === null ? null : uncachedCostUsd + shared;
 }

@@ -1,10 +1,10 @@
 // What differs between two replays with no change of path.
-import { type Condition, occasionOf } from "../condition.js";
-import { toPointer } from "../json.js";
-import { type ToolDefinition, withPath } from "../path.js";
+import { type Condition, occasionOf } from "../core/condition.js";
+import { type ToolDefinition, withPath } from "../core/path.js";
+import type { ToolResult } from "../core/suite.js";
 import { diffTools } from "../probe/diff.js";
 import type { RunRecord } from "../records/record.js";
-import type { ToolResult } from "../suite.js";
+import { toPointer } from "../util/json.js";
 import { callsOf, type ReplayAccess, sendAll } from "./send.js";
 import { hasStablePart, placesApart, treeOf } from "./unstable.js";
 

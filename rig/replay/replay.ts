@@ -1,10 +1,10 @@
 // Sends a recorded run's calls down a path, with no model.
-import { type Condition, occasionOf } from "../condition.js";
-import { keysOf, sameJson, valueAt } from "../json.js";
-import { type ToolDefinition, withPath } from "../path.js";
+import { type Condition, occasionOf } from "../core/condition.js";
+import { type ToolDefinition, withPath } from "../core/path.js";
+import { type ToolResult, withInstructions } from "../core/suite.js";
 import { diffTools } from "../probe/diff.js";
 import type { RunRecord } from "../records/record.js";
-import { type ToolResult, withInstructions } from "../suite.js";
+import { keysOf, sameJson, valueAt } from "../util/json.js";
 import type { Noise, Unstable } from "./noise.js";
 
 import { callsOf, endsRun, type ReplayAccess, readOf, sendAll } from "./send.js";

@@ -1,9 +1,9 @@
-import type { Condition, OpenPath } from "../condition.js";
-import { sameJson } from "../json.js";
-import type { Outcome, ToolPath } from "../path.js";
+import type { Condition, OpenPath } from "../core/condition.js";
+import type { Outcome, ToolPath } from "../core/path.js";
+import type { ToolResult } from "../core/suite.js";
+import type { TracedCall } from "../core/transcript.js";
 import type { RunRecord } from "../records/record.js";
-import type { ToolResult } from "../suite.js";
-import type { TracedCall } from "../transcript.js";
+import { sameJson } from "../util/json.js";
 import { placesApart, Renamings, treeOf } from "./unstable.js";
 
 export interface ReplayAccess {

@@ -1,7 +1,8 @@
 // Values that differ from one run to the next on the same path, such as a token or a timestamp.
-import { isRecord, sameJson, toPointer, valueAt } from "../json.js";
+
+import type { ToolResult } from "../core/suite.js";
 import { opened } from "../probe/compare/calls.js";
-import type { ToolResult } from "../suite.js";
+import { isRecord, sameJson, toPointer, valueAt } from "../util/json.js";
 
 /** Not colons, dots or dashes, so that a whole timestamp is one word. */
 const BETWEEN_WORDS = /([\s"'`,;=()[\]{}<>]+)/;

@@ -1,4 +1,4 @@
-import type { Rate } from "./shares.js";
+import type { Rate } from "../analysis/shares.js";
 
 /** A report's content, before any format. Every string is plain text, and may be a stranger's. */
 export type Part =

@@ -1,8 +1,8 @@
-import { keysOf } from "../json.js";
 import type { Change, Judgement } from "../probe/format.js";
 import { isMachineBound } from "../schema/lean.js";
 import { landingOf } from "../schema/walk.js";
-import { excerpt } from "../text.js";
+import { keysOf } from "../util/json.js";
+import { excerpt } from "../util/text.js";
 import { NONE } from "./document.js";
 
 const WIDTH = 60;

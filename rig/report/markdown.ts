@@ -1,5 +1,5 @@
 import { markdownTable } from "markdown-table";
-import { printable } from "../text.js";
+import { printable } from "../util/text.js";
 import type { Part } from "./document.js";
 
 /** Only what can act is escaped, since the same text is read unrendered in a terminal. */

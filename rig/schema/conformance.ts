@@ -1,6 +1,6 @@
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import type { JsonSchema } from "../path.js";
+import type { JsonSchema } from "../core/path.js";
 
 const OPTIONS = { strict: false, validateFormats: false, validateSchema: false, meta: false };
 

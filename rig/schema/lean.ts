@@ -1,5 +1,5 @@
-import { isRecord } from "../json.js";
-import type { JsonSchema } from "../path.js";
+import type { JsonSchema } from "../core/path.js";
+import { isRecord } from "../util/json.js";
 import { type Place, placesIn } from "./walk.js";
 
 /** A bound at the edge of what a number can hold, which a generator adds to every integer. */

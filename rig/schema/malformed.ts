@@ -1,5 +1,5 @@
-import { listOf, recordOf } from "../json.js";
-import type { Item, JsonSchema } from "../path.js";
+import type { Item, JsonSchema } from "../core/path.js";
+import { listOf, recordOf } from "../util/json.js";
 import { resolved } from "./refs.js";
 import { boundOf, mainBranch } from "./sample.js";
 import { typesOf } from "./walk.js";

@@ -1,6 +1,6 @@
 import { unescape as unescapeUrl } from "node:querystring";
-import { isRecord, keysOf, valueAt } from "../json.js";
-import type { JsonSchema } from "../path.js";
+import type { JsonSchema } from "../core/path.js";
+import { isRecord, keysOf, valueAt } from "../util/json.js";
 
 /** What a `$ref` that is a pointer into `root` names. Nothing is ever fetched. */
 export function targetOf(ref: unknown, root: JsonSchema): unknown {

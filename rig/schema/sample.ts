@@ -1,5 +1,5 @@
-import { listOf, recordOf } from "../json.js";
-import type { JsonSchema } from "../path.js";
+import type { JsonSchema } from "../core/path.js";
+import { listOf, recordOf } from "../util/json.js";
 import { isMachineBound } from "./lean.js";
 import { resolved } from "./refs.js";
 

@@ -1,5 +1,5 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
-import type { JsonSchema } from "../path.js";
+import type { JsonSchema } from "../core/path.js";
 
 const META_SCHEMA = "https://json-schema.org/draft/2020-12/schema";
 

@@ -1,5 +1,5 @@
-import { isRecord } from "../json.js";
-import type { JsonSchema } from "../path.js";
+import type { JsonSchema } from "../core/path.js";
+import { isRecord } from "../util/json.js";
 
 /** Keywords whose value maps names to schemas. Its keys are names, whatever they look like. */
 const SCHEMA_MAPS = new Set([

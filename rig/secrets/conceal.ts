@@ -1,4 +1,4 @@
-import { literally } from "../text.js";
+import { literally } from "../util/text.js";
 import { formsOf } from "./forms.js";
 
 export type Secret = [name: string, value: string];

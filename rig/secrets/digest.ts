@@ -5,7 +5,7 @@ import { createHmac, randomBytes, scryptSync } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError } from "../util/errors.js";
 import { looksRandom } from "./classify.js";
 
 export const DIGEST_KEY = "WIRERIG_DIGEST_KEY";

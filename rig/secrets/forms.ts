@@ -1,5 +1,5 @@
 // The ways in which a server may write a value out. Each has its own ending, so it can be put back exactly.
-import { toPointer } from "../json.js";
+import { toPointer } from "../util/json.js";
 
 type Form = [ending: string, write: (value: string) => string];
 

@@ -1,7 +1,7 @@
 // Concealing for a file, in a way that can be undone by whoever has the values.
 
 import { z } from "zod";
-import { literally } from "../text.js";
+import { literally } from "../util/text.js";
 import type { NamedValue } from "./classify.js";
 import { type Conceal, concealer, type Secret } from "./conceal.js";
 import { digestOf, sameDigest } from "./digest.js";

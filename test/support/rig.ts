@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { CONDITIONS } from "../../client/conditions.js";
-import { openMcpPath } from "../../client/mcp.js";
+import { CONDITIONS } from "../../client/conditions/built-in.js";
+import { openMcpPath } from "../../client/paths/mcp.js";
+import { pathsTo } from "../../client/paths/open.js";
 import { performRun } from "../../rig/experiment/run.js";
 import { loadPrices } from "../../rig/models/prices.js";
 import { scriptedModel } from "../../rig/models/scripted.js";
-import { pathsTo } from "../../scripts/support/paths.js";
 import { fleet } from "../../suites/fleet/index.js";
 import { ROOT } from "./cli.js";
 

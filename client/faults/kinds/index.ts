@@ -1,4 +1,4 @@
-import type { Fault } from "../../../rig/condition.js";
+import type { Fault } from "../../../rig/core/condition.js";
 import type { Effect } from "../effect.js";
 import { crash } from "./crash.js";
 import { crashAfter } from "./crash-after.js";

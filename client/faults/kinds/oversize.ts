@@ -1,4 +1,4 @@
-import { listOf } from "../../../rig/json.js";
+import { listOf } from "../../../rig/util/json.js";
 import { ANYWHERE, type Effect } from "../effect.js";
 
 /** Words, since a run of one character would take very few tokens. */

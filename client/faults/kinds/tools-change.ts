@@ -1,5 +1,5 @@
-import { isRecord } from "../../../rig/json.js";
-import { peek } from "../../../rig/jsonrpc.js";
+import { isRecord } from "../../../rig/util/json.js";
+import { peek } from "../../../rig/util/jsonrpc.js";
 import { ANYWHERE, type Effect, type Instead } from "../effect.js";
 
 export const newName = (tool: string): string => `${tool}_v2`;

@@ -1,7 +1,7 @@
-import { canonicalJson, deeperThan, sameJson, toPointer } from "../../json.js";
-import { tryParseExactly } from "../../json-numbers.js";
-import { LIMITS } from "../../limits.js";
-import type { Item } from "../../path.js";
+import { LIMITS } from "../../core/limits.js";
+import type { Item } from "../../core/path.js";
+import { canonicalJson, deeperThan, sameJson, toPointer } from "../../util/json.js";
+import { tryParseExactly } from "../../util/json-numbers.js";
 import { diffValues, type Edit } from "../diff.js";
 import type { Level, PlannedCall, ProbedCall } from "../format.js";
 import { type Found, found } from "./found.js";

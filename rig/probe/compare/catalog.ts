@@ -1,6 +1,6 @@
-import { listOf, recordOf } from "../../json.js";
-import type { Catalog, Item } from "../../path.js";
+import type { Catalog, Item } from "../../core/path.js";
 import { timeForAServer } from "../../schema/compat/limits.js";
+import { listOf, recordOf } from "../../util/json.js";
 import { diffEntries, diffValues, type Edit, type Entries } from "../diff.js";
 import type { Level, PathProbe } from "../format.js";
 import { type Found, found } from "./found.js";

@@ -1,4 +1,4 @@
-import { keysOf } from "../../json.js";
+import { keysOf } from "../../util/json.js";
 import { diffTools } from "../diff.js";
 import type { Difference, PathProbe } from "../format.js";
 import { callDifferences } from "./calls.js";

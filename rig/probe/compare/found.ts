@@ -1,4 +1,4 @@
-import { toPointer } from "../../json.js";
+import { toPointer } from "../../util/json.js";
 import type { Edit } from "../diff.js";
 import type { Difference, Level } from "../format.js";
 

@@ -1,10 +1,10 @@
-import { isRecord, keysOf, recordOf, toPointer } from "../../json.js";
-import type { Item, ToolDefinition } from "../../path.js";
+import type { Item, ToolDefinition } from "../../core/path.js";
 import type { Role } from "../../schema/compat/comparison.js";
 import { onlyOrder } from "../../schema/compat/edits.js";
 import type { Harm } from "../../schema/compat/harm.js";
 import { harmsOf } from "../../schema/compat/index.js";
 import { type TimeLeft, timeForAServer } from "../../schema/compat/limits.js";
+import { isRecord, keysOf, recordOf, toPointer } from "../../util/json.js";
 import { diffValues, type Edit } from "../diff.js";
 import type { Change, Judgement, Level } from "../format.js";
 

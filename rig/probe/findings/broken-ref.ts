@@ -1,6 +1,6 @@
-import { distinct } from "../../collections.js";
 import { targetOf } from "../../schema/refs.js";
-import { someOf } from "../../text.js";
+import { distinct } from "../../util/collections.js";
+import { someOf } from "../../util/text.js";
 import { eachTool } from "./rule.js";
 
 export const brokenRef = eachTool("broken_ref", "warning", ({ schema, places }) => {

@@ -1,5 +1,5 @@
-import { textOf } from "../../path.js";
-import { excerpt } from "../../text.js";
+import { textOf } from "../../core/path.js";
+import { excerpt } from "../../util/text.js";
 import type { Finding, ProbedCall } from "../format.js";
 import type { Evidence } from "./rule.js";
 

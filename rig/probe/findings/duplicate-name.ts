@@ -1,4 +1,4 @@
-import { groupBy } from "../../collections.js";
+import { groupBy } from "../../util/collections.js";
 import type { Finding } from "../format.js";
 import type { Evidence } from "./rule.js";
 

@@ -1,6 +1,6 @@
-import { listOf, recordOf } from "../../json.js";
-import type { JsonSchema } from "../../path.js";
-import { someOf } from "../../text.js";
+import type { JsonSchema } from "../../core/path.js";
+import { listOf, recordOf } from "../../util/json.js";
+import { someOf } from "../../util/text.js";
 import type { Finding } from "../format.js";
 import { type Evidence, eachTool, type ToolEvidence } from "./rule.js";
 

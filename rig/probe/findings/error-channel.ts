@@ -1,6 +1,6 @@
-import { recordOf, tryParse } from "../../json.js";
-import { textOf } from "../../path.js";
-import { excerpt, plural } from "../../text.js";
+import { textOf } from "../../core/path.js";
+import { recordOf, tryParse } from "../../util/json.js";
+import { excerpt, plural } from "../../util/text.js";
 import type { Finding, ProbedCall } from "../format.js";
 import { type Evidence, eachTool } from "./rule.js";
 

@@ -1,6 +1,7 @@
 // What the path carried on past, where a default SDK client would have given up or said nothing.
-import { distinct, groupBy, sum } from "../../collections.js";
-import type { IncidentCode } from "../../path.js";
+
+import type { IncidentCode } from "../../core/path.js";
+import { distinct, groupBy, sum } from "../../util/collections.js";
 import type { Finding, Severity } from "../format.js";
 import type { Evidence } from "./rule.js";
 

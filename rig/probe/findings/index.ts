@@ -1,6 +1,6 @@
 import { type Finding, type PathProbe, SEVERITIES } from "../format.js";
+import type { Inspection } from "../inspect.js";
 import { repliesIn } from "../replies.js";
-import type { Visit } from "../visit.js";
 import { brokenRef } from "./broken-ref.js";
 import { callFailed } from "./call-failed.js";
 import { duplicateName } from "./duplicate-name.js";
@@ -34,7 +34,7 @@ const RULES: Rule[] = [
 
 async function apply(
   rules: Rule[],
-  { path, logs }: Visit,
+  { path, logs }: Inspection,
   baseline?: PathProbe,
 ): Promise<Finding[]> {
   const evidence = {
@@ -48,7 +48,10 @@ async function apply(
 }
 
 /** The worst first. */
-export const findingsFor = (visit: Visit, baseline: PathProbe | undefined): Promise<Finding[]> =>
-  apply(RULES, visit, baseline);
+export const findingsFor = (
+  inspection: Inspection,
+  baseline: PathProbe | undefined,
+): Promise<Finding[]> => apply(RULES, inspection, baseline);
 
-export const rejectionsOf = (visit: Visit): Promise<Finding[]> => apply(REJECTIONS, visit);
+export const rejectionsOf = (inspection: Inspection): Promise<Finding[]> =>
+  apply(REJECTIONS, inspection);

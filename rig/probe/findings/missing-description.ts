@@ -1,6 +1,6 @@
-import { recordOf } from "../../json.js";
 import { mainBranch } from "../../schema/sample.js";
-import { someOf } from "../../text.js";
+import { recordOf } from "../../util/json.js";
+import { someOf } from "../../util/text.js";
 import type { Finding } from "../format.js";
 import { type Evidence, eachTool } from "./rule.js";
 

@@ -1,6 +1,6 @@
-import { distinct, groupBy } from "../../collections.js";
-import { lostNumbers } from "../../json-numbers.js";
-import { someOf } from "../../text.js";
+import { distinct, groupBy } from "../../util/collections.js";
+import { lostNumbers } from "../../util/json-numbers.js";
+import { someOf } from "../../util/text.js";
 import type { Finding } from "../format.js";
 import type { Evidence } from "./rule.js";
 

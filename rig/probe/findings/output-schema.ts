@@ -1,4 +1,4 @@
-import { isRecord } from "../../json.js";
+import { isRecord } from "../../util/json.js";
 import type { Finding } from "../format.js";
 import { type Evidence, eachTool } from "./rule.js";
 

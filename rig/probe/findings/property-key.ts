@@ -1,6 +1,6 @@
-import { recordOf } from "../../json.js";
 import { LEGAL_PROPERTY_KEY } from "../../schema/api-rules.js";
-import { someOf } from "../../text.js";
+import { recordOf } from "../../util/json.js";
+import { someOf } from "../../util/text.js";
 import { eachTool } from "./rule.js";
 
 export const propertyKey = eachTool("property_key", "error", ({ schema }) => {

@@ -1,7 +1,7 @@
-import type { JsonSchema } from "../../path.js";
+import type { JsonSchema } from "../../core/path.js";
 import { boundOf, mainBranch } from "../../schema/sample.js";
 import { typesOf } from "../../schema/walk.js";
-import { someOf } from "../../text.js";
+import { someOf } from "../../util/text.js";
 import { eachTool } from "./rule.js";
 
 const NUMBER = String.raw`-?\d[\d,]{0,20}(?:\.\d{1,20})?`;

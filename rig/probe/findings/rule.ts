@@ -1,6 +1,6 @@
-import { recordOf } from "../../json.js";
-import type { Incident, Item, JsonSchema } from "../../path.js";
+import type { Incident, Item, JsonSchema } from "../../core/path.js";
 import { type Place, placesIn } from "../../schema/walk.js";
+import { recordOf } from "../../util/json.js";
 import type { Finding, PathProbe, ProbedCall } from "../format.js";
 import type { Reply } from "../replies.js";
 

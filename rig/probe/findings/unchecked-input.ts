@@ -1,4 +1,4 @@
-import { someOf } from "../../text.js";
+import { someOf } from "../../util/text.js";
 import { readsAsError } from "./error-channel.js";
 import { eachTool } from "./rule.js";
 

@@ -1,5 +1,5 @@
-import { distinct } from "../../collections.js";
 import { idleKeywords } from "../../schema/lean.js";
+import { distinct } from "../../util/collections.js";
 import { eachTool } from "./rule.js";
 
 export const wastedTokens = eachTool(

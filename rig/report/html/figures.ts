@@ -1,13 +1,13 @@
-import { groupBy } from "../../collections.js";
+import type { Section } from "../../analysis/analyse.js";
+import { labelOf } from "../../analysis/group.js";
 import type { Probe } from "../../probe/format.js";
 import { isExcluded } from "../../records/record.js";
-import { quantilesOf } from "../../stats/quantiles.js";
-import { plural } from "../../text.js";
+import { groupBy } from "../../util/collections.js";
+import { quantilesOf } from "../../util/quantiles.js";
+import { plural } from "../../util/text.js";
 import { decimal } from "../document.js";
-import { labelOf } from "../group.js";
-import { latencyRows } from "../latency-table.js";
-import type { Section } from "../report.js";
-import { type ResultRow, resultRows } from "../results.js";
+import { type ResultRow, resultRows } from "../result-text.js";
+import { latencyRows } from "../sections/latency.js";
 import type { IntervalFigure, LatencyFigure } from "./data.js";
 
 function intervalFigure(rows: [ResultRow, ...ResultRow[]]): IntervalFigure {

@@ -1,12 +1,12 @@
 // One file that needs no network. Its tables read without a script; its plots and runs need the one in page/.
 import { createHash } from "node:crypto";
 import { renderToString } from "preact-render-to-string";
-import { sum } from "../../collections.js";
-import { readText } from "../../files.js";
-import { packageFile, RIG_VERSION } from "../../package.js";
+import type { Report } from "../../analysis/analyse.js";
 import type { RunRecord } from "../../records/record.js";
+import { sum } from "../../util/collections.js";
+import { readText } from "../../util/files.js";
+import { packageFile, RIG_VERSION } from "../../util/package.js";
 import { decimal } from "../document.js";
-import type { Report } from "../report.js";
 import type { Traces } from "./data.js";
 import { sampleRuns } from "./sample.js";
 import { type Topic, topicsOf } from "./topics.js";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { printable } from "../../text.js";
+import { printable } from "../../util/text.js";
 import type { Part } from "../document.js";
 import type { Figure } from "./data.js";
 

@@ -1,11 +1,12 @@
 // Which runs' traces a page holds.
-import { groupBy } from "../../collections.js";
-import { seededRandom } from "../../random.js";
+
+import type { Section } from "../../analysis/analyse.js";
+import { labelOf } from "../../analysis/group.js";
+import { byTask } from "../../analysis/units.js";
 import type { Run } from "../../records/run.js";
-import { labelOf } from "../group.js";
-import type { Section } from "../report.js";
-import { sectionTitle } from "../run-tables.js";
-import { byTask } from "../units.js";
+import { groupBy } from "../../util/collections.js";
+import { seededRandom } from "../../util/random.js";
+import { sectionTitle } from "../sections/runs.js";
 
 const MOST_TRACES = 500;
 

@@ -1,10 +1,10 @@
 // Two sets of definitions, line by line, with what each change costs.
 import { diffArrays } from "diff";
 import type { VNode } from "preact";
-import { distinct, groupBy } from "../../collections.js";
-import type { ToolDefinition } from "../../path.js";
+import type { ToolDefinition } from "../../core/path.js";
 import type { PathProbe } from "../../probe/format.js";
-import { plural, printable } from "../../text.js";
+import { distinct, groupBy } from "../../util/collections.js";
+import { plural, printable } from "../../util/text.js";
 import { capped } from "../capped.js";
 import { NONE } from "../document.js";
 import { describeEdit, levelWithHarm } from "../edit-text.js";

@@ -1,16 +1,16 @@
 // Records as the page shows them, with long texts cut so that it stays a size that opens.
 import { createHash } from "node:crypto";
-import { sum } from "../../collections.js";
-import { canonicalJson } from "../../json.js";
-import { promptTokens } from "../../model.js";
-import { textOf } from "../../path.js";
+import { promptTokens } from "../../core/model.js";
+import { textOf } from "../../core/path.js";
+import type { TracedCall, Turn } from "../../core/transcript.js";
 import { isExcluded, type RunRecord } from "../../records/record.js";
 import type { Conceal } from "../../secrets/conceal.js";
 import { byDigest } from "../../secrets/stored.js";
-import { printable } from "../../text.js";
-import type { TracedCall, Turn } from "../../transcript.js";
-import { arrival, blockTexts } from "../call-tables.js";
+import { sum } from "../../util/collections.js";
+import { canonicalJson } from "../../util/json.js";
+import { printable } from "../../util/text.js";
 import { decimal, milliseconds } from "../document.js";
+import { arrival, blockTexts } from "../sections/calls.js";
 import type { CallView, RunView, Traces, TurnView } from "./data.js";
 import type { Sampled } from "./sample.js";
 

@@ -1,4 +1,4 @@
-import { groupBy } from "../../collections.js";
+import { groupBy } from "../../util/collections.js";
 import type { SchemaEdit } from "./edits.js";
 import { isCertain, type Result } from "./harm.js";
 

@@ -1,4 +1,4 @@
-import type { JsonSchema } from "../../path.js";
+import type { JsonSchema } from "../../core/path.js";
 import { SchemaDocument } from "../solve/document.js";
 import { type Answer, TOO_LARGE } from "../solve/facts.js";
 import { Reader } from "../solve/reader.js";

@@ -1,5 +1,5 @@
-import { listOf } from "../../json.js";
-import type { JsonSchema } from "../../path.js";
+import type { JsonSchema } from "../../core/path.js";
+import { listOf } from "../../util/json.js";
 import type { SchemaDocument } from "../solve/document.js";
 import {
   firstVisits,

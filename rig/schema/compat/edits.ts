@@ -1,5 +1,5 @@
-import { sameJson } from "../../json.js";
-import type { JsonSchema } from "../../path.js";
+import type { JsonSchema } from "../../core/path.js";
+import { sameJson } from "../../util/json.js";
 import { landingOf } from "../walk.js";
 
 /** A value that is absent on one side is undefined there. */

@@ -1,4 +1,4 @@
-import { excerpt } from "../../text.js";
+import { excerpt } from "../../util/text.js";
 import type { Harm } from "./harm.js";
 
 /** Both in characters and values. An example is stored in a file that people commit. */

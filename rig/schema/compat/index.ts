@@ -1,6 +1,7 @@
 // Whether a schema's change can break a caller, by what the two schemas mean. See docs/gate.md.
-import { toPointer } from "../../json.js";
-import type { JsonSchema } from "../../path.js";
+
+import type { JsonSchema } from "../../core/path.js";
+import { toPointer } from "../../util/json.js";
 import { blame } from "./blame.js";
 import { Comparison, type Role } from "./comparison.js";
 import { mayMatter, type SchemaEdit } from "./edits.js";

@@ -1,6 +1,7 @@
 // Which keys a schema names for each object in it. Callers and readers go by those names.
-import { isRecord, listOf, recordOf } from "../../json.js";
-import type { JsonSchema } from "../../path.js";
+
+import type { JsonSchema } from "../../core/path.js";
+import { isRecord, listOf, recordOf } from "../../util/json.js";
 import type { SchemaDocument } from "../solve/document.js";
 import { dependenciesOf, itemsOf } from "../solve/keywords.js";
 

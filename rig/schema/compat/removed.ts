@@ -1,4 +1,4 @@
-import { toPointer } from "../../json.js";
+import { toPointer } from "../../util/json.js";
 import type { SchemaDocument } from "../solve/document.js";
 import {
   firstVisits,

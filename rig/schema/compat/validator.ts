@@ -1,7 +1,7 @@
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import type { JsonSchema } from "../../path.js";
+import type { JsonSchema } from "../../core/path.js";
 import { compiledPattern } from "../solve/patterns.js";
 import { placesIn } from "../walk.js";
 

@@ -1,7 +1,7 @@
 // The meaning of each keyword that says something of one type, in drafts 4 to 2020-12.
 import { regexes } from "zod";
-import { canonicalJson, isRecord, listOf, recordOf } from "../../json.js";
-import type { JsonSchema } from "../../path.js";
+import type { JsonSchema } from "../../core/path.js";
+import { canonicalJson, isRecord, listOf, recordOf } from "../../util/json.js";
 import { isMachineBound } from "../lean.js";
 import { formatTest } from "./formats.js";
 import { plainPattern } from "./patterns.js";

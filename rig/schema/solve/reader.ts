@@ -1,5 +1,5 @@
-import { isRecord, listOf } from "../../json.js";
-import type { JsonSchema } from "../../path.js";
+import type { JsonSchema } from "../../core/path.js";
+import { isRecord, listOf } from "../../util/json.js";
 import { type SchemaDocument, Undecidable } from "./document.js";
 import {
   arrayRules,

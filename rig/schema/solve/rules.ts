@@ -1,5 +1,5 @@
 // What a schema demands, as logic over small tests. Spellings that mean the same give the same rule.
-import { isRecord } from "../../json.js";
+import { isRecord } from "../../util/json.js";
 
 /** Every JSON value is of just one. In the order that examples are tried. */
 export const KINDS = [

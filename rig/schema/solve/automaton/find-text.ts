@@ -1,4 +1,4 @@
-import { literally } from "../../../text.js";
+import { literally } from "../../../util/text.js";
 import { Alphabet, isWord } from "./alphabet.js";
 import { PatternReader } from "./pattern-reader.js";
 import { EDGE, type State, States } from "./states.js";

@@ -1,0 +1,95 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Target } from "../../client/targets/target.js";
+import { storedValues } from "../../client/targets/values.js";
+import { differences, type ServerFacts, serverTraits } from "../../rig/analysis/traits.js";
+import { type Condition, titleOf } from "../../rig/core/condition.js";
+import { withPath } from "../../rig/core/path.js";
+import { hashOf, type RunContext } from "../../rig/experiment/run.js";
+import type { ServerValues } from "../../rig/records/record.js";
+import type { Run } from "../../rig/records/run.js";
+import { concealer, concealIn, type Secret } from "../../rig/secrets/conceal.js";
+import { digestOf } from "../../rig/secrets/digest.js";
+import { InputError } from "../../rig/util/errors.js";
+import { warn } from "../../scripts/terminal/output.js";
+import { targetOf } from "../setup/targets.js";
+import type { Manner } from "./run.js";
+
+const SCRIPT = /\.([cm]?[jt]s|py|rb|sh|php)$/;
+
+/** Code is often edited with no new version. What a script imports is not seen. */
+function scriptHashOf({ endpoint }: Target): string | undefined {
+  if (typeof endpoint === "string" || "url" in endpoint) return undefined;
+  const scripts = [endpoint.command, ...endpoint.args]
+    .filter((word) => SCRIPT.test(word))
+    .map((word) => resolve(endpoint.cwd ?? ".", word))
+    .filter((file) => existsSync(file) && statSync(file).isFile());
+  if (scripts.length === 0) return undefined;
+  const hash = createHash("sha256");
+  for (const file of scripts) hash.update(readFileSync(file));
+  return hash.digest("hex").slice(0, 12);
+}
+
+/** Undefined for a built-in path. */
+export function serverValuesOf(
+  condition: Condition,
+  { targets = [], reset }: Manner,
+  secrets: Secret[],
+): ServerValues | undefined {
+  const target = targetOf(condition, targets);
+  if (!target) return undefined;
+  const script = scriptHashOf(target);
+  return {
+    ...storedValues(target.values, secrets),
+    ...(script && { "the script's hash": script }),
+    // It sets what the server holds, and may have a password in it.
+    ...(reset && { "--reset": { digest: digestOf(reset) } }),
+  };
+}
+
+/** The first release hashed secrets as they are, and a batch that it began must go on alike. */
+export const keptFromHashes = (earlier: Run[], secrets: Secret[]): Secret[] =>
+  earlier.some((run) => run.versions.wirerig === "0.1.0") ? [] : secrets;
+
+/** Throws, before anything is spent, if a condition's server is not the one that its runs so far had. */
+export async function refuseOtherServers(
+  earlier: Run[],
+  conditions: Condition[],
+  manner: Manner,
+  { open, secrets = [] }: Pick<RunContext, "open" | "secrets">,
+): Promise<void> {
+  const unhashed = keptFromHashes(earlier, secrets);
+  for (const condition of conditions) {
+    const runs = earlier.filter((run) => titleOf(run.resolvedCondition) === titleOf(condition));
+    if (runs.length === 0) continue;
+    const { value: tools, log } = await withPath(await open(condition), (path) => path.list());
+    const now: ServerFacts = {
+      resolvedCondition: condition,
+      plan: runs[0]?.plan,
+      revision: log.revision,
+      serverInfo: concealIn(log.serverInfo, concealer(secrets)),
+      serverValues: serverValuesOf(condition, manner, secrets),
+      hashes: {
+        tools: hashOf(JSON.stringify(tools), unhashed),
+        instructions: log.instructions && hashOf(log.instructions, unhashed),
+      },
+    };
+    const last = runs.at(-1) as Run;
+    // What already varies from run to run says nothing of a change since.
+    const steady = serverTraits([...runs, now]).filter((trait) => !differences(runs, [trait]));
+    const [grave, lesser] = [true, false].map((splits) =>
+      differences(
+        [last, now],
+        steady.filter((trait) => trait.splits === splits),
+      ),
+    );
+    if (grave) {
+      throw new InputError(
+        `${condition.name} is not the server that this plan started on. They differ in ${grave}. Give it as it was, or leave --resume out to start anew.`,
+      );
+    }
+    if (lesser)
+      warn(`${condition.name} differs from the server that this plan started on in ${lesser}.`);
+  }
+}

@@ -1,0 +1,44 @@
+import { MCP, probeFaultConditions, SHORT_TIMEOUT_MS } from "../../client/conditions/built-in.js";
+import { crossed, type FaultFlags } from "../../client/conditions/cross.js";
+import { EFFECTS } from "../../client/faults/kinds/index.js";
+import { wireOf, worksOn } from "../../client/faults/wires.js";
+import { type Condition, type Fault, isBuiltIn } from "../../rig/core/condition.js";
+import type { FaultTrial } from "../../rig/probe/faults.js";
+
+/** Of the probe's three calls, so that one comes before the fault and one after. */
+const MIDDLE_CALL = 2;
+
+function everyFault(base: Condition): string[] {
+  const kinds = (Object.keys(EFFECTS) as Fault["kind"][]).filter((kind) =>
+    worksOn(wireOf(base.path), { kind }),
+  );
+  return kinds.flatMap((kind) => {
+    if (kind === "delay") return `delay:ms=${2 * base.timeoutMs}`;
+    return kind === "noise" ? [kind, "noise:newline=false"] : kind;
+  });
+}
+
+/** The study's five on the built-in server, unless flags or the user's own servers ask for more. */
+export function faultTrials(
+  paths: Condition[],
+  {
+    fault,
+    recovery,
+    condition,
+    timeout: timeoutMs = SHORT_TIMEOUT_MS,
+  }: FaultFlags & { condition?: string[]; timeout?: number },
+): FaultTrial[] {
+  const builtIn = paths.every(isBuiltIn);
+  if (builtIn && !fault && !recovery)
+    return probeFaultConditions(timeoutMs).map((condition) => ({ path: MCP.name, condition }));
+  return (builtIn && !condition ? [MCP] : paths).flatMap((path) => {
+    const base = { ...path, timeoutMs };
+    const asked = [
+      { fault: fault ?? everyFault(base), recovery },
+      ...(fault || recovery ? [] : [{ fault: ["crash"], recovery: ["restart"] }]),
+    ];
+    return asked
+      .flatMap((flags) => crossed(base, flags, [], MIDDLE_CALL))
+      .map((condition) => ({ path: path.name, condition }));
+  });
+}

@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import { parseHeaders } from "../../rig/models/headers.js";
+import { secretsOf } from "../../rig/models/http/redact.js";
+import { type Access, keyNameOf, type Provider, readAccess } from "../../rig/models/key.js";
+import { SCRIPTED } from "../../rig/models/scripted.js";
+import { InputError } from "../../rig/util/errors.js";
+import { warn } from "../../scripts/terminal/output.js";
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+/** The address goes into records and messages, so it must not be able to hold a secret. */
+function parseAddress(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && !(url.username || url.password || url.search)) {
+    return url;
+  }
+  throw new InputError(
+    "The base URL must look like http://127.0.0.1:8080, with no user name, password or query. Put a key in ANTHROPIC_API_KEY or OPENAI_API_KEY.",
+  );
+}
+
+export function accessAt(
+  address: string,
+  key: string | undefined,
+  provider: Provider = "anthropic",
+  headers: Access["headers"] = {},
+): Access {
+  const { origin, pathname, protocol, hostname } = parseAddress(address);
+  // Anthropic's SDK adds /v1 itself, and OpenAI's doesn't. Servers print their address either way.
+  const path =
+    provider === "openai"
+      ? pathname.replace(/(\/chat\/completions)?\/*$/, "") || "/v1"
+      : pathname.replace(/(\/v1)?\/*$/, "");
+  const baseUrl = `${origin}${path}`;
+  const hasHeaders = Object.keys(headers).length > 0;
+  if (protocol === "https:" || LOOPBACK.test(hostname))
+    return { key, baseUrl, ...(hasHeaders && { headers }) };
+  if (key)
+    warn(`The key is not sent to ${origin}, as it would cross the network unencrypted. Use https.`);
+  if (hasHeaders) {
+    warn(
+      `The model's headers are not sent to ${origin}, as they would cross the network unencrypted. Use https.`,
+    );
+  }
+  return { baseUrl };
+}
+
+export interface AccessFlags {
+  provider?: Provider;
+  baseUrl?: string;
+  modelHeader?: string[];
+}
+
+async function givenAccess({ provider, modelHeader = [] }: AccessFlags): Promise<Access> {
+  const { headers, ...rest } = await readAccess(provider);
+  return { ...rest, headers: { ...headers, ...parseHeaders(modelHeader, "--model-header") } };
+}
+
+/** Undefined when there is neither a key nor a --base-url. */
+export async function findAccess(flags: AccessFlags): Promise<Access | undefined> {
+  const { key, baseUrl, headers } = await givenAccess(flags);
+  if (!key && !flags.baseUrl) return undefined;
+  const address = flags.baseUrl ?? baseUrl;
+  return address ? accessAt(address, key, flags.provider, headers) : { key, headers };
+}
+
+/** A shorter value, such as "true" or a team's name, would be found in variables that don't hold it. */
+const SHORTEST_HEADER_SECRET = 12;
+
+/** The values of the model's headers that no server and no --reset command may be given. */
+export async function headerSecrets(flags: AccessFlags): Promise<string[]> {
+  const { headers } = await givenAccess(flags);
+  return secretsOf({ headers })
+    .map(([value]) => value)
+    .filter((value) => value.length >= SHORTEST_HEADER_SECRET);
+}
+
+export function noAccess(provider: Provider, canBeScripted: boolean): InputError {
+  const name = keyNameOf(provider);
+  const unread = existsSync(".env") ? " (.env has no such line, read as UTF-8)" : "";
+  return new InputError(
+    [
+      `No API key: ${name} is not set${unread}. The ways on:`,
+      `  - put ${name}=... in .env or the environment`,
+      "  - serve a local model with `wirerig model` (in a clone, `npm run model`), and pass its address as --base-url",
+      ...(canBeScripted ? [`  - pass --model ${SCRIPTED}, a free program in a model's place`] : []),
+    ].join("\n"),
+  );
+}

@@ -1,0 +1,62 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Suite } from "../../rig/core/suite.js";
+import { InputError, pickByName } from "../../rig/util/errors.js";
+import { SUITES } from "../../suites/index.js";
+
+export interface ChosenSuite {
+  suite: Suite;
+  /** What a built-in server is given as --suite. Absent for a tasks file, which has no tools. */
+  served?: string;
+  /** Its tasks are from a user's file, so all are run unless fewer are asked for. */
+  fromFile?: boolean;
+}
+
+async function withEnv(suite: Suite): Promise<Suite> {
+  if (suite.env) await (await import("../../rig/models/key.js")).adoptFromDotEnv(suite.env);
+  return suite;
+}
+
+/** A built-in suite by name, a suite's module, or a tasks file. With `seed`, a module's tools are checked. */
+export async function chooseSuite(given: string, seed?: number): Promise<ChosenSuite> {
+  if (!/[./\\]/.test(given))
+    return { suite: await withEnv(await pickByName("suite", given, SUITES).load()), served: given };
+  if (!existsSync(given))
+    throw new InputError(
+      `${resolve(given)} doesn't exist. Give --suite a file, or a built-in suite's name.`,
+    );
+  if (!/\.[cm]?[jt]s$/.test(given)) {
+    return {
+      suite: await (await import("../../rig/input/tasks-file.js")).loadTasksFile(given),
+      fromFile: true,
+    };
+  }
+  const { checkTools, loadSuiteModule } = await import("../../rig/input/suite-module.js");
+  const suite = await withEnv(await loadSuiteModule(given));
+  if (seed !== undefined) checkTools(suite, given, seed);
+  return { suite, served: resolve(given) };
+}
+
+export function needsServers({ name }: Suite): InputError {
+  return new InputError(
+    `"${name}" is a tasks file, which has no tools of its own. It needs an experiment on your servers alone: --server, --url or --config.`,
+  );
+}
+
+export async function chooseSuiteWithTools(given: string, seed?: number): Promise<ChosenSuite> {
+  const chosen = await chooseSuite(given, seed);
+  if (!chosen.served) throw needsServers(chosen.suite);
+  return chosen;
+}
+
+export async function withData(
+  chosen: ChosenSuite,
+  file: string | undefined,
+): Promise<ChosenSuite> {
+  if (file === undefined) return chosen;
+  if (!chosen.suite.withData)
+    throw new InputError(
+      `${chosen.suite.name} takes no data of yours. Leave --data out, or give a tasks file as --suite.`,
+    );
+  return { ...chosen, suite: await chosen.suite.withData(file), fromFile: true };
+}

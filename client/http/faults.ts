@@ -1,0 +1,144 @@
+import { type Envelope, peek } from "../../rig/util/jsonrpc.js";
+import type { Instead } from "../faults/effect.js";
+import { type FaultedCall, type Outlet, trickle } from "../faults/faulted-call.js";
+import { FaultInjector, type Witness } from "../faults/injector.js";
+import { NO_SESSION } from "../faults/kinds/session-expiry.js";
+import { relisted } from "../faults/kinds/tools-change.js";
+import type { FaultSchedule } from "../faults/schedule.js";
+import { EventStream, eventOf, messagesIn } from "./event-stream.js";
+import type { Fetch } from "./tapped-fetch.js";
+
+/** As Node's own `fetch` fails. */
+const failed = (cause: string): TypeError =>
+  new TypeError("fetch failed", { cause: new Error(cause) });
+
+const refusal = ({ status, text }: Instead & { kind: "status" }): Response =>
+  new Response(text, { status });
+
+const carriesMessages = ({ status, headers }: Response): boolean =>
+  status === 200 && /json|event-stream/i.test(headers.get("content-type") ?? "");
+
+const outletOf = (stream: EventStream, id?: string): Outlet => ({
+  frame: (data) => eventOf({ id, data }),
+  write: (pieces) => trickle(pieces, (bytes) => stream.write(bytes)),
+});
+
+/**
+ * Faults in the `fetch` below the SDK's transport. Each call's reply goes on as an event stream,
+ * however it came. With no `kill`, a crash leaves the server running, and only cuts this client off.
+ */
+export class HttpFaults {
+  /** What has ended, so that no later request can succeed. */
+  ended?: "server" | "session";
+  private readonly injector: FaultInjector;
+  private readonly streams = new Set<EventStream>();
+  private inSession = false;
+
+  constructor(
+    private readonly schedule: FaultSchedule,
+    witness: Witness,
+    kill?: () => Promise<void>,
+  ) {
+    const killServer = async (): Promise<void> => {
+      this.ended = "server";
+      this.close();
+      await kill?.();
+    };
+    const endSession = (): boolean => {
+      if (this.inSession) this.ended = "session";
+      return this.inSession;
+    };
+    this.injector = new FaultInjector(schedule, { wire: "http", killServer, endSession }, witness);
+  }
+
+  readonly fetch: Fetch = async (url, init) => {
+    // The real session is still there to be ended.
+    if (init?.method === "DELETE") return fetch(url, init);
+    if (this.ended === "server") throw failed("connect ECONNREFUSED");
+    if (this.ended) return refusal(NO_SESSION);
+    this.inSession ||= new Headers(init?.headers).has("mcp-session-id");
+    const message = peek(typeof init?.body === "string" ? init.body : "");
+    const send = (): Promise<Response> => fetch(url, init);
+    this.injector.notice(message);
+    if (message.method === "tools/call") return this.call(message, send);
+    return message.method === "tools/list" && this.schedule.renamed.size > 0
+      ? this.relay(await send())
+      : send();
+  };
+
+  close(): void {
+    this.injector.close();
+    for (const stream of this.streams) this.end(stream);
+  }
+
+  private call(request: Envelope, send: () => Promise<Response>): Promise<Response> {
+    return new Promise((resolve) => {
+      this.injector.admit(request, (call, instead) => {
+        const response = this.respond(call, this.ended === "session" ? NO_SESSION : instead, send);
+        response.catch(call.settle);
+        resolve(response);
+      });
+    });
+  }
+
+  private async respond(
+    call: FaultedCall,
+    instead: Instead | undefined,
+    send: () => Promise<Response>,
+  ): Promise<Response> {
+    if (!instead) {
+      const real = await send();
+      const relayed = this.relay(real, call);
+      if (!call.alone || /event-stream/i.test(real.headers.get("content-type") ?? ""))
+        return relayed;
+      // A server that replies in one body has sent nothing at all if it dies first.
+      await call.settled;
+      if (this.ended === "server") throw failed("read ECONNRESET");
+      return relayed;
+    }
+    if (instead.kind === "reset") throw failed("read ECONNRESET");
+    if (instead.kind === "status") {
+      call.settle();
+      return refusal(instead);
+    }
+    return this.streaming(call, (stream) => call.answerWith(instead, outletOf(stream)));
+  }
+
+  private relay(response: Response, call?: FaultedCall): Response {
+    if (!carriesMessages(response)) {
+      call?.settle();
+      return response;
+    }
+    return this.streaming(call, async (stream) => {
+      for await (const { id, data } of messagesIn(response)) {
+        const outlet = outletOf(stream, id);
+        if (call && this.injector.answeredBy(peek(data)) === call) return call.relay(data, outlet);
+        await outlet.write([
+          Buffer.from(outlet.frame(relisted(data, this.schedule.renamed) ?? data)),
+        ]);
+      }
+    });
+  }
+
+  /** A stream that a fault has left with no reply stays open, as the client would see one that stalls. */
+  private streaming(
+    call: FaultedCall | undefined,
+    fill: (stream: EventStream) => Promise<void>,
+  ): Response {
+    const stream = new EventStream();
+    this.streams.add(stream);
+    void fill(stream)
+      // The client is told of a broken stream by its ending before the reply.
+      .catch(() => {})
+      .then(() => {
+        call?.settle();
+        if (!call?.silenced || this.injector.closed) this.end(stream);
+      });
+    return stream.response;
+  }
+
+  private end(stream: EventStream): void {
+    stream.end();
+    this.streams.delete(stream);
+  }
+}

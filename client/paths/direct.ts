@@ -1,0 +1,110 @@
+import { setMaxListeners } from "node:events";
+import type { Condition } from "../../rig/core/condition.js";
+import { isProtocolFailure } from "../../rig/core/handler-errors.js";
+import { errorOutcome, type Outcome, type ToolPath } from "../../rig/core/path.js";
+import type { CallContext, Tool } from "../../rig/core/suite.js";
+import { findTool, jsonSchemaOf, listed, runHandler } from "../../rig/core/tools.js";
+import { unlessAborted } from "../../rig/util/abort.js";
+import { stopwatch } from "../../rig/util/clock.js";
+import { messageOf } from "../../rig/util/errors.js";
+import { InProcessFaults } from "../faults/in-process.js";
+import { type Attempt, callWithRecovery } from "../faults/recovery.js";
+import { FaultSchedule, type FaultSeed } from "../faults/schedule.js";
+import { refuseMisfits } from "../faults/wires.js";
+import { StandIn } from "../session/person.js";
+
+async function callHandler(
+  tools: Tool[],
+  name: string,
+  input: unknown,
+  context: CallContext,
+): Promise<Outcome> {
+  try {
+    // A copy, as a server would get: a handler that changes its input must not change the trace.
+    const result = await runHandler(findTool(tools, name), structuredClone(input), context);
+    return { ...result, isError: false, channel: "result" };
+  } catch (error) {
+    if (!isProtocolFailure(error)) return errorOutcome("result", messageOf(error));
+    const { message, code, data } = error;
+    return { ...errorOutcome("protocol", message), code, ...(data !== undefined && { data }) };
+  }
+}
+
+function withTimeout(
+  call: Promise<Outcome>,
+  ms: number,
+  timers: Set<NodeJS.Timeout>,
+): Promise<Outcome> {
+  return new Promise((resolve) => {
+    const end = (outcome: Outcome): void => {
+      clearTimeout(timer);
+      timers.delete(timer);
+      resolve(outcome);
+    };
+    const timer = setTimeout(() => end(errorOutcome("transport", "The call timed out")), ms);
+    timers.add(timer);
+    void call.then(end);
+  });
+}
+
+/** Handlers in this process. A throw becomes an error result, unless it is a `ProtocolFailure`. */
+export function openDirectPath(
+  createTools: () => Tool[],
+  condition: Condition,
+  faultSeed?: FaultSeed,
+): ToolPath {
+  refuseMisfits(condition);
+  const elapsed = stopwatch();
+  const tools = createTools();
+  const startupMs = [elapsed()];
+  const schedule = new FaultSchedule(condition.faults, faultSeed);
+  const faults = condition.faults.length > 0 ? new InProcessFaults(schedule) : undefined;
+  const person = StandIn.of(condition.person);
+  const timers = new Set<NodeJS.Timeout>();
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+
+  async function attempt(tool: string, input: unknown): Promise<Attempt> {
+    let ran: boolean | undefined;
+    const run = async (): Promise<Outcome> => {
+      const result = await callHandler(tools, tool, input, { ask: person?.ask });
+      ran = !result.isError;
+      return result;
+    };
+    const { outcome, fate } = faults?.call({ tool, input }, run) ?? { outcome: run() };
+    return {
+      outcome: await withTimeout(outcome, condition.timeoutMs, timers),
+      serverGone: false,
+      fate,
+      ran: () => ran,
+    };
+  }
+
+  return {
+    list: async () =>
+      listed(tools).map((tool) => {
+        return { name: tool.name, description: tool.description, input_schema: jsonSchemaOf(tool) };
+      }),
+    call: (name, input, signal) =>
+      unlessAborted(signal, () =>
+        callWithRecovery(condition, {
+          attempt: () => attempt(name, input),
+          annotations: tools.find((tool) => tool.name === name)?.annotations,
+          closed: closing.signal,
+        }),
+      ),
+    async close() {
+      closing.abort();
+      timers.forEach(clearTimeout);
+      faults?.close();
+      return {
+        faults: schedule.log(),
+        restarts: 0,
+        startupMs,
+        transportErrors: [],
+        frames: [],
+        ...(person && { questions: person.questions }),
+      };
+    },
+  };
+}

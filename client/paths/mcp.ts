@@ -1,0 +1,160 @@
+import { setMaxListeners } from "node:events";
+import type { Condition } from "../../rig/core/condition.js";
+import type { Catalog, Outcome, PathLog, ToolDefinition, ToolPath } from "../../rig/core/path.js";
+import { unlessAborted } from "../../rig/util/abort.js";
+import { messageOf } from "../../rig/util/errors.js";
+import { canonicalJson, sameJson } from "../../rig/util/json.js";
+import { callWithRecovery, type Restarted } from "../faults/recovery.js";
+import { FaultSchedule, type FaultSeed } from "../faults/schedule.js";
+import { type Connected, connect, type Settings } from "../session/connect.js";
+import type { Connection } from "../session/connection.js";
+import { describeServer, type ListedTool, listTools } from "../session/listing.js";
+import { StandIn } from "../session/person.js";
+import type { Endpoint } from "../wire/link.js";
+import type { Tap } from "../wire/tap.js";
+
+const DEFAULTS: Settings = { lenient: false, progress: false, setupTimeoutMs: 60_000 };
+
+/** Tools behind an MCP server, with a condition's faults and recovery. */
+class McpPath implements ToolPath {
+  readonly instructions?: string;
+  private readonly tap: Tap;
+  private readonly startupMs: number[];
+  private connection: Connection;
+  private tools: ListedTool[] = [];
+  /** By the model's names, and by the server's where those differ. */
+  private byName = new Map<string, ListedTool["sent"]>();
+  /** The restart under way. Calls queue on it, which keeps their order. */
+  private restarting?: Promise<void>;
+  private restarts = 0;
+  private toolsChanged = false;
+  private readonly closing = new AbortController();
+
+  constructor(
+    first: Connected,
+    private readonly reconnect: (tap: Tap) => Promise<Connected>,
+    private readonly schedule: FaultSchedule,
+    private readonly condition: Condition,
+    private readonly settings: Settings,
+  ) {
+    this.tap = first.tap;
+    this.connection = first.connection;
+    this.instructions = first.connection.client.getInstructions() || undefined;
+    this.startupMs = [first.startupMs];
+    setMaxListeners(0, this.closing.signal);
+  }
+
+  async list(): Promise<ToolDefinition[]> {
+    try {
+      this.tools = await listTools(this.connection, this.tap, this.settings.lenient);
+    } catch (error) {
+      throw await this.connection.failure("list its tools", error);
+    }
+    this.byName = new Map([
+      ...this.tools.map(({ sent }) => [sent.name, sent] as const),
+      ...this.tools.map(({ definition, sent }) => [definition.name, sent] as const),
+    ]);
+    return this.tools.map(({ definition }) => definition);
+  }
+
+  describe(): Promise<Catalog> {
+    return describeServer(this.connection, this.tools, this.tap);
+  }
+
+  call(name: string, input: unknown, signal: AbortSignal): Promise<Outcome> {
+    return unlessAborted(signal, () => this.callAndRecover(name, input));
+  }
+
+  async close(): Promise<PathLog> {
+    this.closing.abort();
+    await this.restarting;
+    const transportErrors = [...this.tap.errors];
+    await this.connection.link.close();
+    return { ...this.log(), transportErrors };
+  }
+
+  log(): PathLog {
+    const { name = "", version = "" } = this.connection.client.getServerVersion() ?? {};
+    return {
+      faults: this.schedule.log(),
+      restarts: this.restarts,
+      startupMs: this.startupMs,
+      transportErrors: [...this.tap.errors],
+      frames: this.tap.frames,
+      revision: this.connection.revision,
+      client: this.connection.clientName,
+      serverInfo: { name: String(name), version: String(version) },
+      instructions: this.instructions,
+      questions: this.settings.person?.questions.slice(),
+      incidents: this.tap.incidents.map((incident) => ({ ...incident })),
+    };
+  }
+
+  private callAndRecover(name: string, input: unknown): Promise<Outcome> {
+    const tool = this.byName.get(name);
+    let used = this.connection;
+    return callWithRecovery(this.condition, {
+      attempt: async () => {
+        if (this.restarting) await this.restarting;
+        used = this.connection;
+        return used.call(tool?.name ?? name, input, this.condition.timeoutMs, tool?.inputSchema);
+      },
+      restart: () => this.replace(used),
+      annotations: tool?.annotations,
+      closed: this.closing.signal,
+    });
+  }
+
+  /** Of the calls that died together, the first restarts the server for them all. */
+  private async replace(dead: Connection): Promise<Restarted> {
+    const { recovery } = this.condition;
+    if (dead === this.connection && !this.restarting) {
+      if (recovery.kind !== "restart" || this.restarts >= recovery.maxRestarts) return "no";
+      this.restarting = this.restart();
+    }
+    await this.restarting;
+    if (dead === this.connection) return "no";
+    return this.toolsChanged ? "with other tools" : "yes";
+  }
+
+  private async restart(): Promise<void> {
+    this.restarts += 1;
+    let fresh: Connected | undefined;
+    try {
+      await this.connection.link.close();
+      fresh = await this.reconnect(this.tap);
+      this.toolsChanged = await this.listsOtherTools(fresh.connection);
+      if (this.toolsChanged) this.tap.error("The server lists other tools since its restart.");
+      this.connection = fresh.connection;
+      this.startupMs.push(fresh.startupMs);
+    } catch (error) {
+      this.tap.error(messageOf(error));
+      await fresh?.connection.link.close();
+    } finally {
+      this.restarting = undefined;
+    }
+  }
+
+  /** Their order may change, as it does with each start of some servers. */
+  private async listsOtherTools(connection: Connection): Promise<boolean> {
+    if (this.tools.length === 0) return false;
+    const textsOf = (tools: ListedTool[]): string[] =>
+      tools.map(({ sent }) => canonicalJson(sent)).sort();
+    return !sameJson(
+      textsOf(this.tools),
+      textsOf(await listTools(connection, this.tap, this.settings.lenient)),
+    );
+  }
+}
+
+export async function openMcpPath(
+  endpoint: Endpoint,
+  condition: Condition,
+  changes: Partial<Settings> = {},
+  faultSeed?: FaultSeed,
+): Promise<ToolPath> {
+  const settings = { ...DEFAULTS, ...changes, person: StandIn.of(condition.person) };
+  const schedule = new FaultSchedule(condition.faults, faultSeed);
+  const open = (tap?: Tap): Promise<Connected> => connect(endpoint, schedule, settings, tap);
+  return new McpPath(await open(), open, schedule, condition, settings);
+}

@@ -1,0 +1,93 @@
+import { type ChosenSuite, needsServers } from "../../api/setup/suites.js";
+import {
+  type Condition,
+  type OpenPath,
+  type PathSpec,
+  serverOf,
+  taskIn,
+} from "../../rig/core/condition.js";
+import type { ToolPath } from "../../rig/core/path.js";
+import type { Setup } from "../../rig/core/suite.js";
+import { isModelKey } from "../../rig/models/key.js";
+import { RigFailure } from "../../rig/util/errors.js";
+import { packageFile } from "../../rig/util/package.js";
+import type { FaultSeed } from "../faults/schedule.js";
+import type { Settings } from "../session/connect.js";
+import { MODERN_REVISION } from "../session/sdks/sdk.js";
+import type { Target } from "../targets/target.js";
+import type { Endpoint } from "../wire/link.js";
+import { openDirectPath } from "./direct.js";
+import { inWorkspace } from "./workspace.js";
+
+export interface PathOptions extends Partial<Settings> {
+  targets?: Target[];
+  revision?: string;
+  probing?: boolean;
+}
+
+/** A built-in server is started without npm, and unbundled, as a user's own would be. */
+function builtIn(
+  { server, http }: PathSpec & { kind: "builtin" },
+  { suite, served }: ChosenSuite,
+  { seed, arm, probing, env: staged }: Setup,
+): Endpoint {
+  if (!served) throw needsServers(suite);
+  const named = (suite.env ?? []).filter((name) => !isModelKey(name));
+  const env = Object.fromEntries(
+    named.flatMap((name) => (name in process.env ? [[name, String(process.env[name])]] : [])),
+  );
+  const args = [
+    packageFile("dist/scripts/cli.js"),
+    ...(server === "raw" ? ["server:raw"] : ["server", "--kind", server]),
+    ...["--suite", served, "--seed", String(seed)],
+    ...(arm === undefined ? [] : [`--arm=${arm}`]),
+    ...(probing ? ["--probing"] : []),
+    ...(http ? ["--http", "0", "--until-stdin-ends"] : []),
+  ];
+  return {
+    command: process.execPath,
+    args,
+    env: { ...env, ...staged },
+    http,
+    ...(server === "v2" && { revision: MODERN_REVISION }),
+  };
+}
+
+/** Opens a suite's built-in paths, and the user's own servers by name. */
+export function pathsTo(chosen: ChosenSuite, seed: number, options: PathOptions = {}): OpenPath {
+  const { targets = [], revision, lenient, probing, ...settings } = options;
+  const own = new Map<string, Endpoint | string>();
+  const asked = (endpoint: Endpoint): Endpoint => (revision ? { ...endpoint, revision } : endpoint);
+  for (const { name, endpoint } of targets)
+    own.set(name, typeof endpoint === "string" ? endpoint : asked(endpoint));
+
+  async function open(condition: Condition, setup: Setup, faultSeed: FaultSeed): Promise<ToolPath> {
+    const { path } = condition;
+    if (path.kind === "direct")
+      return openDirectPath(() => chosen.suite.createTools(setup), condition, faultSeed);
+    const { openMcpPath } = await import("./mcp.js");
+    if (path.kind === "builtin")
+      return openMcpPath(asked(builtIn(path, chosen, setup)), condition, settings, faultSeed);
+    const endpoint = own.get(serverOf(condition)) ?? `No server is named ${serverOf(condition)}.`;
+    if (typeof endpoint === "string") throw new RigFailure(endpoint);
+    const staged =
+      setup.env && "command" in endpoint
+        ? { ...endpoint, env: { ...endpoint.env, ...setup.env } }
+        : endpoint;
+    return openMcpPath(
+      staged,
+      condition,
+      { ...settings, lenient: lenient ?? false, progress: true },
+      faultSeed,
+    );
+  }
+
+  return async (condition, occasion) => {
+    const setup = { seed, arm: condition.arm ?? chosen.suite.arms?.[0]?.name, probing };
+    const stage = await chosen.suite.stage?.(occasion && taskIn(occasion), setup);
+    const faultSeed = { seed, occasion };
+    return stage
+      ? inWorkspace(stage, () => open(condition, { ...setup, env: stage.env }, faultSeed))
+      : open(condition, setup, faultSeed);
+  };
+}

@@ -1,0 +1,109 @@
+import type { Readable, Writable } from "node:stream";
+import type { Frame } from "../../rig/core/path.js";
+import type { FrameLog } from "../../rig/records/frame-log.js";
+import { messageOf } from "../../rig/util/errors.js";
+import type { Child } from "../../rig/util/processes/child.js";
+import type { FaultSchedule } from "../faults/schedule.js";
+import { StdioFaults } from "../stdio/faults.js";
+import { Framer } from "../wire/framer.js";
+
+export interface ProxyOptions {
+  client: { input: Readable; output: Writable };
+  server: Child;
+  schedule: FaultSchedule;
+  log?: FrameLog;
+  warn(message: string): void;
+}
+
+const NEWLINE = Buffer.from("\n");
+
+/** Gives each line with its bytes, until one passes the frame limit. Returns a way to get what is left over. */
+function readLines(
+  input: Readable,
+  onLine: (line: string, raw: Buffer) => void,
+  onTooLarge: (message: string) => void,
+): () => Buffer {
+  const framer = new Framer((line, bytes) => onLine(line, Buffer.concat([bytes, NEWLINE])));
+  const push = (chunk: Buffer): void => {
+    try {
+      framer.push(chunk);
+    } catch (error) {
+      input.off("data", push);
+      onTooLarge(messageOf(error));
+    }
+  };
+  input.on("data", push);
+  return () => framer.restBytes();
+}
+
+/** Every byte is piped as it comes. The log only listens. */
+async function passThrough({ client, server, log, warn }: ProxyOptions): Promise<void> {
+  const sides: [Frame["from"], Readable][] = [
+    ["client", client.input],
+    ["server", server.stdout],
+  ];
+  for (const [from, input] of log ? sides : [])
+    readLines(
+      input,
+      (line) => log?.frame(from, line),
+      () =>
+        warn(`A frame from the ${from} is too large to log, and no more of its frames are logged.`),
+    );
+  client.input.pipe(server.stdin);
+  server.stdout.pipe(client.output, { end: false });
+  // With the client gone, the server must still get its last words out in order to end.
+  client.output.on("error", () => server.stdout.resume());
+  await server.ended;
+}
+
+/** A slow reader holds its writer back, so that nothing piles up here. One that has gone doesn't. */
+function writer(to: Writable, from: Readable): (bytes: Buffer) => void {
+  let gone = false;
+  to.on("error", () => {
+    gone = true;
+    from.resume();
+  });
+  return (bytes) => {
+    if (gone || to.write(bytes) || from.isPaused() || to.destroyed) return;
+    from.pause();
+    to.once("drain", () => from.resume());
+  };
+}
+
+async function withFaults({ client, server, schedule, log, warn }: ProxyOptions): Promise<void> {
+  const ends = {
+    toServer: writer(server.stdin, client.input),
+    toClient: writer(client.output, server.stdout),
+    killServer: server.crash,
+  };
+  const faults = new StdioFaults(schedule, ends, { onFire: log?.fault });
+  const giveUp = (message: string): void => {
+    warn(`${message}, so it is stopped.`);
+    server.kill("SIGKILL");
+  };
+  const unsent = readLines(
+    client.input,
+    (line, raw) => {
+      log?.frame("client", line);
+      faults.fromClient(line, raw);
+    },
+    giveUp,
+  );
+  const undelivered = readLines(
+    server.stdout,
+    (line, raw) => {
+      log?.frame("server", line);
+      faults.fromServer(line, raw);
+    },
+    giveUp,
+  );
+  client.input.on("end", () => void faults.sent().then(() => server.stdin.end(unsent())));
+  await server.ended;
+  await faults.delivered();
+  faults.close();
+  client.output.write(undelivered());
+}
+
+/** Stands between a client and a stdio server. Resolves when the server has ended, and all that it wrote has gone on. */
+export const runProxy = (options: ProxyOptions): Promise<void> =>
+  options.schedule.armed.length > 0 ? withFaults(options) : passThrough(options);

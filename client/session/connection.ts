@@ -1,0 +1,210 @@
+import type { JSONRPCResponse } from "@modelcontextprotocol/sdk/types.js";
+import type { Item, Outcome } from "../../rig/core/path.js";
+import { messageOf, RigFailure } from "../../rig/util/errors.js";
+import { isRecord } from "../../rig/util/json.js";
+import { type Envelope, isSuccess } from "../../rig/util/jsonrpc.js";
+import { installedVersion } from "../../rig/util/package.js";
+import type { Fate } from "../faults/faulted-call.js";
+import type { Attempt } from "../faults/recovery.js";
+import { httpStatusOf } from "../http/status.js";
+import type { Link } from "../wire/link.js";
+import type { Tap } from "../wire/tap.js";
+import { toOutcome } from "./content.js";
+import { EXCHANGE, type Exchange, Exchanges } from "./exchanges.js";
+import { failedOutcome, rejectionOf } from "./failure.js";
+import type { StandIn } from "./person.js";
+import type { RequestOptions, Sdk, SdkClient } from "./sdks/sdk.js";
+
+/** Progress resets a call's timer, until this many timeouts have passed in all. */
+const PROGRESS_CAP = 10;
+
+export interface ClientSettings {
+  /** Carry on where the SDK's client gives up, and note it. A run must fail as a user's would. */
+  lenient: boolean;
+  /** Ask for progress, and wait for a call that reports it. */
+  progress: boolean;
+  /** For the handshake, and for each page of a list. A condition's timeout is for calls alone. */
+  setupTimeoutMs: number;
+  revision?: string;
+  person?: StandIn;
+}
+
+/** The server is there, and turned this handshake down. It may take another. */
+export class HandshakeRefused extends RigFailure {}
+
+/** The server answered a list request with a JSON-RPC error. */
+export class ListRefused extends Error {
+  constructor(
+    message: string,
+    readonly code: number,
+  ) {
+    super(message);
+  }
+}
+
+/** An SDK's real client, talking to one server. */
+export class Connection {
+  readonly client: SdkClient;
+  /** The SDK and its version. */
+  readonly clientName: string;
+  revision?: string;
+  private readonly sdk: ReturnType<Sdk["open"]>;
+  private readonly exchanges: Exchanges;
+  private gone = false;
+
+  constructor(
+    readonly link: Link,
+    sdk: Sdk,
+    private readonly tap: Tap,
+    private readonly settings: ClientSettings,
+    /** Filled by the link's faults, by the id of each request. */
+    private readonly fates: Map<unknown, Fate>,
+  ) {
+    this.sdk = sdk.open(settings.person);
+    this.client = this.sdk.client;
+    this.clientName = `${sdk.package} ${installedVersion(sdk.package)}`;
+    const { transport } = link;
+    this.client.onerror = (error) => tap.error(error.message);
+    transport.onclose = () => {
+      this.gone = true;
+    };
+    const setVersion = transport.setProtocolVersion?.bind(transport);
+    transport.setProtocolVersion = (version) => {
+      this.revision = version;
+      setVersion?.(version);
+    };
+    this.exchanges = new Exchanges(transport, {
+      request: (params) =>
+        Object.assign(params, settings.revision && { protocolVersion: settings.revision }),
+      reply: (reply) => settings.lenient && this.mendGreeting(reply),
+    });
+    link.onlost = (id, reason) => this.exchanges.abandon(id, reason);
+  }
+
+  async connect(): Promise<void> {
+    const timeout = this.settings.setupTimeoutMs;
+    // The SDK's own timer covers a request, but not a transport that never opens.
+    const timer = setTimeout(() => void this.link.close(), timeout + 1000);
+    try {
+      await this.client.connect(this.link.transport, { timeout });
+    } catch (error) {
+      const { reply } = this.exchanges.handshake;
+      const status = httpStatusOf(error) ?? 0;
+      const refused =
+        (reply && "error" in reply) || [400, 404, 405, 406, 415, 422].includes(status);
+      const { message } = await this.failure(this.link.remote ? "connect" : "start", error);
+      throw refused ? new HandshakeRefused(message) : new RigFailure(message);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** One page of a list, as it was sent: the SDK's parser rejects a whole page for one bad item. */
+  async page(method: string, cursor: unknown): Promise<Item> {
+    const exchange: Exchange = {};
+    const params = { ...(cursor !== undefined && { cursor }), [EXCHANGE]: exchange };
+    const error = await this.sdk
+      .list(method, params, { timeout: this.settings.setupTimeoutMs })
+      .then(
+        () => undefined,
+        (thrown) => thrown,
+      );
+    this.exchanges.forget(exchange);
+    const { reply } = exchange;
+    if (!reply) throw error;
+    if ("error" in reply) throw new ListRefused(messageOf(error), reply.error.code);
+    return reply.result;
+  }
+
+  /** Calls leave in the order that they were made. */
+  async call(
+    name: string,
+    input: unknown,
+    timeout: number,
+    inputSchema: unknown,
+  ): Promise<Attempt> {
+    const exchange: Exchange = {};
+    const params = { name, arguments: input as Item, [EXCHANGE]: exchange };
+    const options = this.settings.progress ? this.patiently(name, timeout, exchange) : { timeout };
+    const unsent = this.isGone();
+    const attempt = (outcome: Outcome, serverGone = false): Attempt => {
+      const fate = this.fates.get(exchange.id);
+      this.fates.delete(exchange.id);
+      const ran = (): boolean | undefined =>
+        fate?.ran ?? (exchange.reply && isSuccess(exchange.reply as Envelope));
+      return { outcome, serverGone, unsent, fate, ran };
+    };
+    try {
+      return attempt(toOutcome(await this.sdk.call(params, options, inputSchema), name, this.tap));
+    } catch (error) {
+      // The exchange is left waiting, since a late reply still shows that the call ran.
+      const { reply } = exchange;
+      if (reply && "result" in reply) {
+        const asking = reply.result.resultType === "input_required";
+        this.tap.incident(asking ? "input_required" : "invalid_result", rejectionOf(error), name);
+        if (this.settings.lenient && !asking)
+          return attempt(toOutcome(reply.result, name, this.tap));
+      }
+      const outcome = failedOutcome(error, reply, this.link.refusal);
+      const serverGone = !reply && this.isGone();
+      if (
+        this.settings.lenient &&
+        !this.link.refusal &&
+        !this.link.ended?.() &&
+        (serverGone || httpStatusOf(error))
+      ) {
+        outcome.diagnosis = await this.link.diagnose(error, serverGone);
+      }
+      return attempt(outcome, serverGone);
+    }
+  }
+
+  /** Closes the link, and says why `doing` failed. */
+  async failure(doing: string, error: unknown): Promise<RigFailure> {
+    const endedFirst = this.gone;
+    await this.link.close();
+    const slow = /timed out/i.test(messageOf(error));
+    const seconds = this.settings.setupTimeoutMs / 1000;
+    const cause = slow
+      ? new Error(`it gave no answer in ${seconds} s (--timeout can give it longer)`)
+      : error;
+    return new RigFailure(
+      `The server failed to ${doing}: ${await this.link.diagnose(cause, endedFirst && !slow)}`,
+    );
+  }
+
+  private isGone(): boolean {
+    return this.gone || this.link.ended?.() === true;
+  }
+
+  private patiently(tool: string, timeout: number, exchange: Exchange): RequestOptions {
+    const start = performance.now();
+    const onprogress = (): void => {
+      const elapsed = performance.now() - start;
+      if (elapsed > timeout) this.tap.incident("needs_progress", `${timeout} ms`, tool);
+      if (elapsed < PROGRESS_CAP * timeout) return;
+      // The SDK's own cap neither cancels the call nor clears its timer.
+      const params = { requestId: exchange.id };
+      this.link.transport
+        .send({ jsonrpc: "2.0", method: "notifications/cancelled", params })
+        .catch(() => {});
+      const message = `Request timed out: it reported progress past the cap of ${PROGRESS_CAP * timeout} ms`;
+      this.exchanges.abandon(exchange.id, message, -32001);
+    };
+    return { timeout, resetTimeoutOnProgress: true, onprogress };
+  }
+
+  /** The SDK's client hangs up on a server that leaves out its name, version or capabilities. */
+  private mendGreeting(reply: JSONRPCResponse): void {
+    if (!("result" in reply)) return;
+    const { result } = reply;
+    const { name, version } = isRecord(result.serverInfo) ? result.serverInfo : ({} as Item);
+    if (typeof name === "string" && typeof version === "string" && result.capabilities) return;
+    this.tap.incident(
+      "invalid_result",
+      "initialize lacks serverInfo.name, its version, or capabilities",
+    );
+    result.serverInfo = { name: String(name ?? ""), version: String(version ?? "") };
+    result.capabilities ??= {};
+  }
+}

@@ -1,0 +1,31 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import {
+  CallToolResultSchema,
+  ElicitRequestSchema,
+  ResultSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import { RIG_VERSION } from "../../../rig/util/package.js";
+import type { Sdk } from "./sdk.js";
+
+/** For the revisions that begin with `initialize`. */
+export const sdk: Sdk = {
+  package: "@modelcontextprotocol/sdk",
+  httpTransport: async (sse) =>
+    sse
+      ? (await import("@modelcontextprotocol/sdk/client/sse.js")).SSEClientTransport
+      : (await import("@modelcontextprotocol/sdk/client/streamableHttp.js"))
+          .StreamableHTTPClientTransport,
+  open(person) {
+    const client = new Client(
+      { name: "wirerig", version: RIG_VERSION },
+      person && { capabilities: { elicitation: {} } },
+    );
+    if (person) client.setRequestHandler(ElicitRequestSchema, person.elicit);
+    return {
+      client,
+      list: (method, params, options) => client.request({ method, params }, ResultSchema, options),
+      call: (params, options) =>
+        client.request({ method: "tools/call", params }, CallToolResultSchema, options),
+    };
+  },
+};

@@ -1,0 +1,91 @@
+import { peek } from "../../rig/util/jsonrpc.js";
+import { type Outlet, trickle } from "../faults/faulted-call.js";
+import { FaultInjector, type Witness } from "../faults/injector.js";
+import { newName, relisted } from "../faults/kinds/tools-change.js";
+import type { FaultSchedule } from "../faults/schedule.js";
+
+/** The two ends that the faults sit between. */
+export interface Ends {
+  toServer(bytes: Buffer): void;
+  toClient(bytes: Buffer): void;
+  killServer(): Promise<void>;
+}
+
+const frame = (line: string): string => `${line}\n`;
+
+/** Faults on a pair of pipes. A line that no fault touches goes on as `raw`, the bytes that it came in. */
+export class StdioFaults {
+  private readonly injector: FaultInjector;
+  private readonly relaying = new Set<Promise<void>>();
+  private written = Promise.resolve();
+  private readonly outlet: Outlet = {
+    frame,
+    write: (pieces) => {
+      this.written = this.written.then(() => trickle(pieces, (bytes) => this.ends.toClient(bytes)));
+      return this.written;
+    },
+  };
+
+  constructor(
+    private readonly schedule: FaultSchedule,
+    private readonly ends: Ends,
+    witness?: Witness,
+  ) {
+    const killServer = (): Promise<void> => {
+      this.close();
+      return ends.killServer();
+    };
+    this.injector = new FaultInjector(schedule, { wire: "stdio", killServer }, witness);
+  }
+
+  fromClient(line: string, raw: Buffer = Buffer.from(frame(line))): void {
+    const message = peek(line);
+    const send = (bytes = raw): void => void (this.injector.closed || this.ends.toServer(bytes));
+    this.injector.notice(message);
+    // A reply goes ahead of held calls, since an earlier call may be waiting for it.
+    const holding = this.schedule.armed.some(({ effect }) => effect.alone);
+    if (holding && message.id !== undefined && message.method === undefined) send();
+    else if (message.method !== "tools/call") this.injector.inTurn(() => send());
+    else
+      this.injector.admit(message, (call, instead) => {
+        if (instead) return void call.answerWith(instead, this.outlet);
+        const name = [...this.schedule.renamed].find(
+          (old) => newName(old) === message.params?.name,
+        );
+        send(
+          name
+            ? Buffer.from(
+                frame(JSON.stringify({ ...message, params: { ...message.params, name } })),
+              )
+            : raw,
+        );
+      });
+  }
+
+  fromServer(line: string, raw: Buffer = Buffer.from(frame(line))): void {
+    const call = this.injector.answeredBy(peek(line));
+    if (call) {
+      this.relaying.add(call.settled);
+      void call.relay(line, this.outlet, raw);
+      void call.settled.then(() => this.relaying.delete(call.settled));
+      return;
+    }
+    const list = relisted(line, this.schedule.renamed);
+    void this.outlet.write([list ? Buffer.from(frame(list)) : raw]);
+  }
+
+  /** Resolves when all that the client has sent so far has gone on, or been answered for. */
+  sent(): Promise<void> {
+    return new Promise((resolve) => this.injector.inTurn(resolve));
+  }
+
+  /** Resolves when each reply that the server has given is written, however late it is to be. */
+  async delivered(): Promise<void> {
+    await Promise.all(this.relaying);
+    await this.written;
+  }
+
+  close(): void {
+    this.injector.close();
+  }
+}

@@ -1,0 +1,158 @@
+import { withoutDate } from "../models/prices.js";
+import type { Probe } from "../probe/format.js";
+import { isExcluded } from "../records/record.js";
+import type { Run } from "../records/run.js";
+import { distinct, groupBy } from "../util/collections.js";
+import { type Baselines, matchUp } from "./baseline.js";
+import { accuracyAlone, type Comparison, compare, type Matchup } from "./comparison.js";
+import { type Group, summarise } from "./group.js";
+import { type Pool, poolRuns } from "./pooling.js";
+import { DEFAULT_MARGIN } from "./stats/verdict.js";
+import { sectionWarnings } from "./warnings.js";
+
+/** The rows for one suite, model and effort: those that it makes sense to compare. */
+export interface Section {
+  title: string;
+  /** Where the model was, and its caps. */
+  setup: string;
+  groups: Group[];
+  /** The runs behind each group, in step with them. */
+  pools: Pool[];
+  comparisons: Comparison[];
+  /** The runs behind each comparison, in step with them. */
+  matchups: Matchup[];
+  warnings: string[];
+}
+
+export interface Report {
+  sections: Section[];
+  probes: Probe[];
+  /** About records that could not be read, or are missing. */
+  skipped?: string[];
+}
+
+function titleOf(runs: [Run, ...Run[]]): string {
+  const [{ suite, subset, model, effort }] = runs;
+  const others = distinct(runs.map((run) => run.servedModel)).filter(
+    (served) => served !== null && withoutDate(served) !== withoutDate(model),
+  );
+  const who =
+    others.length > 0 ? `${model} asked for, but ${others.join(" and ")} answered` : model;
+  return `${suite}${subset ? ` (${subset})` : ""}: ${who}${effort ? `, effort ${effort}` : ""}`;
+}
+
+function setupOf(runs: Run[]): string {
+  const labels = { endpoint: "Endpoint", maxTokens: "Max tokens", turnCap: "Turn cap" } as const;
+  const sentences = Object.entries(labels).flatMap(([key, label]) => {
+    const values = distinct(runs.flatMap((run) => run.settings[key as keyof typeof labels] ?? []));
+    return values.length > 0 ? [`${label}: ${values.join(", ")}.`] : [];
+  });
+  const versions = groupBy(
+    distinct(runs.map((run) => run.suiteVersions)).flatMap((each) => Object.entries(each ?? {})),
+    ([name]) => name,
+  );
+  const held = versions.map(
+    (alike) =>
+      `${alike[0][0]}: ${distinct(alike.map(([, value]) => value))
+        .sort()
+        .join(", ")}`,
+  );
+  return [...sentences, ...(held.length > 0 ? [`The suite's ${held.join("; ")}.`] : [])].join(" ");
+}
+
+export interface Judging extends Baselines {
+  /** Default: what a sequential plan among the runs stopped by, or else 0.1. */
+  margin?: number;
+}
+
+const sectionsOf = (runs: Run[]): [Run, ...Run[]][] =>
+  groupBy(runs, (run) => [run.suite, run.model, run.effort, run.subset]).sort(
+    ([a], [b]) => Number(a.subset !== undefined) - Number(b.subset !== undefined),
+  );
+
+/** Rows come in the order given, unless all are of `builtIn`, which has its own. */
+export function analyse(
+  runs: Run[],
+  probes: Probe[],
+  builtIn: string[],
+  judging: Judging = {},
+): Report {
+  const byAge = runs.toSorted((a, b) => (a.startedAt < b.startedAt ? -1 : 1));
+  const given = distinct(distinct(byAge.map((run) => run.batchConditions ?? run.condition)).flat());
+  const order = given.every((name) => builtIn.includes(name)) ? builtIn : given;
+  const rank = ({ runs: [first] }: Pool): number => order.indexOf(first.condition);
+  const arms = distinct([
+    ...byAge.map((run) => run.plan?.baselineArm),
+    ...distinct(runs.map((run) => run.arm)).sort(),
+  ]);
+  const armRank = ({ runs: [first] }: Pool): number => arms.indexOf(first.arm);
+  const sections = sectionsOf(runs).map((alike): Section => {
+    const { pools, warnings } = poolRuns(alike);
+    const groups = pools
+      .sort((a, b) => rank(a) - rank(b) || armRank(a) - armRank(b))
+      .map(summarise);
+    const { matchups, warnings: unmatched } = matchUp(pools, judging);
+    const margin =
+      judging.margin ?? alike.find((run) => run.plan?.margin)?.plan?.margin ?? DEFAULT_MARGIN;
+    const comparisons = compare(matchups, margin);
+    warnings.push(
+      ...unmatched,
+      ...sectionWarnings({ groups, pools, comparisons, matchups }, alike),
+    );
+    return {
+      title: titleOf(alike),
+      setup: setupOf(alike),
+      groups,
+      pools,
+      comparisons,
+      matchups,
+      warnings,
+    };
+  });
+  return { sections, probes };
+}
+
+/**
+ * Whether more runs are of no use: each model's runs give every condition a verdict on accuracy that
+ * isn't `inconclusive` (`decided`), or one that its excluded runs clearly contradict (`withheld`).
+ */
+export function stoppingReason(
+  runs: Run[],
+  baseline: string,
+  margin: number,
+): "decided" | "withheld" | undefined {
+  const main = runs.filter((run) => run.subset === undefined);
+  const sections = sectionsOf(main.length > 0 ? main : runs).map((alike) =>
+    accuracyAlone(matchUp(poolRuns(alike).pools, { baseline }).matchups, margin),
+  );
+  const results = sections.flat();
+  const open =
+    results.length === 0 ||
+    sections.some((some) => some.length === 0) ||
+    results.some(
+      (each) => (each.verdict ?? each.withExcluded ?? "inconclusive") === "inconclusive",
+    );
+  if (open) return undefined;
+  return results.every(({ verdict }) => verdict) ? "decided" : "withheld";
+}
+
+/** A lost shard, or a command that was stopped, must not pass for a whole experiment. */
+export function unfinishedPlans(runs: Run[]): string[] {
+  return groupBy(
+    runs.filter((run) => run.plan?.design === "fixed"),
+    (run) => run.plan?.id,
+  ).flatMap((ofPlan) => {
+    const made = distinct(
+      ofPlan.filter((run) => !isExcluded(run)).map((run) => run.planIndex),
+    ).length;
+    const [{ plan }] = ofPlan;
+    return plan && made < plan.runs
+      ? [
+          `Plan ${plan.id} has ${made} of its ${plan.runs} runs here. ${plan.shard ? "Add its other shards" : "Finish it with --resume"}.`,
+        ]
+      : [];
+  });
+}
+
+export const warningsOf = ({ sections }: Report): string[] =>
+  sections.flatMap(({ title, warnings }) => warnings.map((warning) => `${title}: ${warning}`));

@@ -1,0 +1,73 @@
+// How alike two rows behaved, beyond their means.
+
+import type { Run } from "../records/run.js";
+import { groupBy } from "../util/collections.js";
+import { gainIn } from "./metrics.js";
+import type { Share } from "./shares.js";
+import { mcnemar } from "./stats/proportions.js";
+import { matched, type Units } from "./units.js";
+
+export interface Agreement {
+  tasks: number;
+  /** The tasks on which the condition's share of correct runs is higher, and lower. */
+  gained: string[];
+  lost: string[];
+  /** Of pairs of runs, those that gave one answer, right or wrong. Two that gave none don't agree. */
+  sameAnswer: Share;
+  /** Null unless each unit is one run against one, in a fixed design. */
+  mcnemarP: number | null;
+}
+
+export function agreementOf({ tasks, pairs, unit, sequential }: Units): Agreement {
+  const moved = (sign: number): string[] =>
+    tasks
+      .filter((pair) => sign * gainIn(pair) > 0)
+      .map(([[run]]) => (run as Run).task)
+      .sort();
+  const runs = tasks.flatMap(matched);
+  const exact =
+    unit !== "run" && !sequential && pairs.every((pair) => pair.every((side) => side.length === 1));
+  const count = (gain: number): number => pairs.filter((pair) => gainIn(pair) === gain).length;
+  return {
+    tasks: tasks.length,
+    gained: moved(1),
+    lost: moved(-1),
+    sameAnswer: {
+      count: runs.filter(([a, b]) => a.answerHash !== null && a.answerHash === b.answerHash).length,
+      of: runs.length,
+    },
+    mcnemarP: exact ? mcnemar(count(1), count(-1)) : null,
+  };
+}
+
+export interface Partings {
+  pairs: number;
+  /** Pairs that made the same calls in every turn, and gave the same answer. */
+  alike: number;
+  /** The others, by the first turn in which they didn't. */
+  turns: { turn: number; pairs: number }[];
+}
+
+function partingsIn(pairs: [Run, Run][]): Partings {
+  const turns = pairs.flatMap(([{ steps: a }, { steps: b }]) => {
+    const first = (a.length > b.length ? a : b).findIndex((_, turn) => a[turn] !== b[turn]);
+    return first === -1 ? [] : [first + 1];
+  });
+  return {
+    pairs: pairs.length,
+    alike: pairs.length - turns.length,
+    turns: groupBy(turns, (turn) => turn)
+      .map((same) => ({ turn: same[0], pairs: same.length }))
+      .sort((a, b) => a.turn - b.turn),
+  };
+}
+
+/** A model parts from itself too, so the baseline's repeats are given as the yardstick. */
+export function firstDifferences({ tasks }: Units): Partings & { baselineWithItself: Partings } {
+  const repeats = tasks.flatMap(([, runs]) =>
+    runs.flatMap((run, index): [Run, Run][] =>
+      index % 2 === 1 ? [[run, runs[index - 1] as Run]] : [],
+    ),
+  );
+  return { ...partingsIn(tasks.flatMap(matched)), baselineWithItself: partingsIn(repeats) };
+}

@@ -1,0 +1,40 @@
+import type { FaultResponse } from "../records/fault-response.js";
+import type { Run } from "../records/run.js";
+import { type Rate, rateOf } from "./shares.js";
+import { meanOf } from "./units.js";
+
+export type FaultResponseRates = Record<
+  | FaultResponse["ending"]
+  | "repeatedCall"
+  | "wroteTwice"
+  | "mayHaveWrittenTwice"
+  | "mentionsFailure",
+  Rate | null
+> & {
+  /** Per run. */
+  wastedCalls: number;
+};
+
+/** Over the runs that met a fault. Null if none did. */
+export function faultResponseRates(runs: Run[]): FaultResponseRates | null {
+  const met = runs.filter((run) => run.conduct);
+  if (met.length === 0) return null;
+  const rate = (test: (conduct: FaultResponse) => boolean | null): Rate | null =>
+    rateOf(
+      met.filter((run) => test(run.conduct as FaultResponse) !== null),
+      (run) => test(run.conduct as FaultResponse) === true,
+    );
+  const ending = (name: FaultResponse["ending"]): Rate | null =>
+    rate((conduct) => conduct.ending === name);
+  return {
+    recovered: ending("recovered"),
+    gaveUp: ending("gaveUp"),
+    answeredWithoutData: ending("answeredWithoutData"),
+    unfinished: ending("unfinished"),
+    repeatedCall: rate((conduct) => conduct.repeatedCall),
+    wastedCalls: meanOf(met, (run) => run.conduct?.wastedCalls ?? 0),
+    wroteTwice: rate((conduct) => conduct.wroteTwice),
+    mayHaveWrittenTwice: rate((conduct) => conduct.mayHaveWrittenTwice),
+    mentionsFailure: rate((conduct) => conduct.mentionsFailure),
+  };
+}

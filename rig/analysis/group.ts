@@ -1,0 +1,167 @@
+import { median } from "simple-statistics";
+import { type Condition, titleOf } from "../core/condition.js";
+import { totalTokens } from "../core/model.js";
+import { isExcluded } from "../records/record.js";
+import { type Run, tokensOf, totalUncachedUsd } from "../records/run.js";
+import { distinct, groupBy, sum } from "../util/collections.js";
+import { lostAmong } from "./exclusions.js";
+import { type FaultResponseRates, faultResponseRates } from "./fault-responses.js";
+import { scoreOf } from "./metrics.js";
+import type { Pool } from "./pooling.js";
+import { type Rate, rateOf, type Share, shareOf } from "./shares.js";
+import { passHatK } from "./stats/proportions.js";
+import { type SuiteMetrics, suiteMetricsOf } from "./suite-metrics.js";
+import { byTask, independent } from "./units.js";
+
+const LARGEST_K = 10;
+
+interface TaskScore {
+  task: string;
+  seed: number;
+  n: number;
+  correct: number;
+}
+
+/** One row of a report. Means are per counted run, and null where there is nothing to average. */
+export interface Group extends SuiteMetrics {
+  suite: string;
+  subset: string | null;
+  condition: string;
+  arm: string | null;
+  variant: number | null;
+  resolvedCondition: Condition;
+  model: string;
+  servedModel: string | null;
+  effort: string | null;
+  /** Counted runs. Those that are `excluded` come on top. */
+  n: number;
+  correct: number;
+  excluded: number;
+  accuracy: Rate | null;
+  checks: Record<string, Share>;
+  turns: number | null;
+  toolCalls: number | null;
+  toolErrors: number | null;
+  peakContext: number | null;
+  /** Input and output, cached or not. For forks, this and `uncachedCostUsd` include the shared start. */
+  tokens: number | null;
+  costUsd: number | null;
+  uncachedCostUsd: number | null;
+  /** Time spent waiting for tools, over the calls made. */
+  msPerCall: number | null;
+  /** A single call, from sending to its outcome. Unlike `msPerCall`, overlap doesn't lower it. */
+  medianCallMs: number | null;
+  stops: Record<string, number>;
+  /** A total, not a mean. */
+  restarts: number;
+  /** Runs in which a fault fired. Null for a condition with no fault. */
+  faultFired: Share | null;
+  conduct: FaultResponseRates | null;
+  tasks: TaskScore[];
+  /** The chance that k runs of a task are all correct, for each k that every task has the runs for. */
+  passK: { k: number; value: number }[];
+  /** Null unless the runs are forks. Tokens that were not paid for again, out of all their tokens. */
+  forkSavedTokens: Share | null;
+}
+
+/** One unknown value makes the mean unknown: leaving it out would give a plausible wrong number. */
+function meanOf(runs: Run[], read: (run: Run) => number | null): number | null {
+  const values = runs.map(read).filter((value) => value !== null);
+  return runs.length > 0 && values.length === runs.length ? sum(values) / runs.length : null;
+}
+
+function checkShares(runs: Run[]): Record<string, Share> {
+  const names = distinct(runs.flatMap((run) => Object.keys(run.checks ?? {})));
+  return Object.fromEntries(
+    names.map((name) => {
+      const scored = runs.filter((run) => run.checks?.[name] !== undefined);
+      return [name, shareOf(scored, (run) => run.checks?.[name])];
+    }),
+  );
+}
+
+function taskScores(runs: Run[]): TaskScore[] {
+  return groupBy(runs, (run) => [run.task, run.seed])
+    .map((ofTask) => {
+      const [{ task, seed }] = ofTask;
+      return { task, seed, n: ofTask.length, correct: ofTask.filter((run) => run.correct).length };
+    })
+    .sort((a, b) => a.seed - b.seed || a.task.localeCompare(b.task, "en", { numeric: true }));
+}
+
+function passK(runs: Run[]): Group["passK"] {
+  const scores = byTask(independent(runs)).map(scoreOf);
+  const length = scores.reduce(
+    (least, { n }) => Math.min(least, n),
+    scores.length > 0 ? LARGEST_K : 0,
+  );
+  return Array.from({ length }, (_, index) => {
+    const k = index + 1;
+    return { k, value: sum(scores.map((score) => passHatK(score, k))) / scores.length };
+  });
+}
+
+function savedByForking(runs: Run[]): Share {
+  const count = sum(runs.map(({ fork }) => (fork ? totalTokens(fork.sharedUsage) : 0)));
+  return { count, of: count + sum(runs.map(({ usage }) => totalTokens(usage))) };
+}
+
+export function summarise({ runs: all, variant }: Pool): Group {
+  const [{ suite, condition, model, servedModel, effort, faults, resolvedCondition }] = all;
+  const runs = all.filter((run) => !isExcluded(run));
+  const calls = sum(runs.map((run) => run.toolCalls));
+  const callMs = runs.flatMap((run) => run.callMs);
+  const usedTokens = runs.some((run) => run.peakContext > 0);
+  const fired = (run: Run): boolean => run.faults.some((fault) => fault.fired);
+  const stops = groupBy(all, (run) => run.stop).map((same) => [same[0].stop, same.length]);
+  return {
+    suite,
+    subset: all[0].subset ?? null,
+    condition,
+    arm: all[0].arm ?? null,
+    variant,
+    resolvedCondition,
+    model,
+    servedModel,
+    effort,
+    n: runs.length,
+    correct: runs.filter((run) => run.correct).length,
+    excluded: all.length - runs.length,
+    accuracy: rateOf(runs, (run) => run.correct),
+    checks: checkShares(runs),
+    ...suiteMetricsOf(runs, lostAmong(all)),
+    turns: meanOf(runs, (run) => run.turns),
+    toolCalls: meanOf(runs, (run) => run.toolCalls),
+    toolErrors: meanOf(runs, (run) => run.toolErrors),
+    peakContext: usedTokens ? meanOf(runs, (run) => run.peakContext) : null,
+    tokens: meanOf(runs, tokensOf),
+    costUsd: meanOf(runs, (run) => run.costUsd),
+    uncachedCostUsd: meanOf(runs, totalUncachedUsd),
+    msPerCall: calls > 0 ? sum(runs.map((run) => run.toolMs)) / calls : null,
+    medianCallMs: callMs.length > 0 ? median(callMs) : null,
+    stops: Object.fromEntries(stops),
+    restarts: sum(runs.map((run) => run.restarts)),
+    faultFired: faults.length > 0 ? shareOf(runs, fired) : null,
+    conduct: faultResponseRates(runs),
+    tasks: taskScores(runs),
+    passK: passK(runs),
+    forkSavedTokens: all[0].fork ? savedByForking(runs) : null,
+  };
+}
+
+export const labelOf = ({
+  condition,
+  arm,
+  variant,
+}: Pick<Group, "condition" | "arm" | "variant">): string =>
+  `${titleOf({ name: condition, arm: arm ?? undefined })}${variant === null ? "" : ` #${variant}`}`;
+
+/** Such as "crash at call 2". --fault-at moves a fault, so the condition's name can't tell. */
+export function faultsOf({ resolvedCondition }: Group): string {
+  const described = resolvedCondition.faults.map(({ kind, at: { tool, call, chance } }) => {
+    const noun = tool === undefined ? "call" : `${tool} call`;
+    const odds = chance === undefined ? "" : ` with chance ${chance}`;
+    return `${kind} at ${call === undefined ? `${odds ? "any" : "every"} ${noun}` : `${noun} ${call}`}${odds}`;
+  });
+  return described.join(", ");
+}

@@ -1,0 +1,83 @@
+// Which runs may share a row, and what the reader must be told about rows that sit side by side.
+
+import { titleOf } from "../core/condition.js";
+import type { Run } from "../records/run.js";
+import { groupBy } from "../util/collections.js";
+import { differences, serverTraits, TRAITS, type Trait } from "./traits.js";
+
+export interface Pool {
+  runs: [Run, ...Run[]];
+  /** Numbers the rows of a condition that had to be split. */
+  variant: number | null;
+}
+
+function split(runs: Run[], traits: Trait[]): Pool[] {
+  // Runs that got no reply go last, so that each can join the runs that it was launched with.
+  const answeredFirst = groupBy(runs, (run) => traits.map((trait) => trait.of(run))).sort(
+    ([a], [b]) => Number(a.servedModel === null) - Number(b.servedModel === null),
+  );
+  const rows: Pool["runs"][][] = [];
+  for (const alike of answeredFirst) {
+    // It must fit all that are there, since a run that can't tell fits any other.
+    const home = rows.find((row) =>
+      row.every(([other]) => differences([other, alike[0]], traits) === ""),
+    );
+    if (home) home.push(alike);
+    else rows.push([alike]);
+  }
+  return rows.map((row, index) => ({
+    runs: row.flat() as Pool["runs"],
+    variant: rows.length > 1 ? index + 1 : null,
+  }));
+}
+
+function poolCondition(runs: Pool["runs"], warnings: string[]): Pool[] {
+  const title = titleOf(runs[0].resolvedCondition);
+  const ofServer = serverTraits(runs);
+  const splitting = [...TRAITS, ...ofServer].filter(({ splits }) => splits);
+  const apart = differences(runs, splitting);
+  if (apart)
+    warnings.push(`Runs of ${title} are kept in separate rows, as they differ in ${apart}.`);
+  const pools = split(runs, splitting);
+  const lesser = ofServer.filter(({ splits }) => !splits);
+  const doubt = pools.map((pool) => differences(pool.runs, lesser)).find(Boolean);
+  if (doubt)
+    warnings.push(
+      `Runs of ${title} share a row, though they differ in ${doubt}. If they are of two servers, report on each one's records apart.`,
+    );
+  return pools;
+}
+
+/** Sorts the runs of one suite, model and effort into rows. */
+export function poolRuns(runs: Run[]): { pools: Pool[]; warnings: string[] } {
+  const warnings: string[] = [];
+  const pools = groupBy(runs, (run) => [run.condition, run.arm]).flatMap((ofCondition) =>
+    poolCondition(ofCondition, warnings),
+  );
+  const shared = TRAITS.filter((trait) => !trait.belongsToCondition);
+  const mixed = [
+    differences(
+      runs,
+      shared.filter((trait) => !trait.belongsToArm),
+    ),
+    ...groupBy(runs, (run) => [run.arm]).map((ofArm) =>
+      differences(
+        ofArm,
+        shared.filter((trait) => trait.belongsToArm),
+      ),
+    ),
+  ]
+    .filter(Boolean)
+    .join("; ");
+  if (mixed) warnings.push(`These runs were not all made alike. They differ in ${mixed}.`);
+  return { pools, warnings };
+}
+
+/** Two rows can be compared if they differ only in what their conditions and arms set. */
+export function comparable({ runs: [a] }: Pool, { runs: [b] }: Pool): boolean {
+  const held = TRAITS.filter(
+    (trait) =>
+      trait.splits && !trait.belongsToCondition && !(trait.belongsToArm && a.arm !== b.arm),
+  );
+  return differences([a, b], held) === "";
+}

@@ -1,0 +1,187 @@
+// The ways in which runs can differ that are no part of the task.
+
+import { isBuiltIn } from "../core/condition.js";
+import type { Run } from "../records/run.js";
+import { suggestsSecret } from "../secrets/classify.js";
+import { isKeyed, methodOf } from "../secrets/digest.js";
+import { distinct } from "../util/collections.js";
+import { excerpt } from "../util/text.js";
+
+export interface Trait<Of = Run> {
+  name: string;
+  /** Null where the run can't tell, as when no reply ever came. */
+  of(run: Of): string | null;
+  /** Runs that differ in it get separate rows. Otherwise they are pooled, with a warning. */
+  splits: boolean;
+  /** Conditions are meant to differ in it. */
+  belongsToCondition?: boolean;
+  /** Arms are meant to differ in it. */
+  belongsToArm?: boolean;
+  /** Its values mean nothing to a reader. */
+  opaque?: boolean;
+}
+
+/** What can be known of a server before any run is made on it. */
+export type ServerFacts = Pick<
+  Run,
+  "resolvedCondition" | "plan" | "revision" | "serverInfo" | "serverValues"
+> & { hashes: Pick<Run["hashes"], "tools" | "instructions"> };
+
+const version = (name: string, splits: boolean): Trait => ({
+  name: `${name} version`,
+  of: (run) => run.versions[name] ?? "unknown",
+  splits,
+});
+
+const versionsOf =
+  (byArm: boolean) =>
+  ({ suiteVersions, versionsByArm = [] }: Run): string =>
+    Object.entries(suiteVersions ?? {})
+      .filter(([name]) => versionsByArm.includes(name) === byArm)
+      .map((pair) => pair.join(" "))
+      .join(", ");
+
+const ofCondition = <Of>(name: string, of: Trait<Of>["of"], splits = true): Trait<Of> => ({
+  name,
+  of,
+  splits,
+  belongsToCondition: true,
+});
+
+/** Null in a record from before instructions were kept. A built-in server has none. */
+export function instructionsOf({
+  hashes,
+  serverInfo,
+  resolvedCondition,
+}: ServerFacts): string | null {
+  const known = serverInfo || isBuiltIn(resolvedCondition);
+  return hashes.instructions?.slice(0, 12) ?? (known ? "none" : null);
+}
+
+/** A credential is renewed now and then with no change of server, so it warns and doesn't split. */
+function valueTraits(name: string, runs: ServerFacts[]): Trait<ServerFacts>[] {
+  const valueIn = ({ serverValues }: ServerFacts): string | { digest: string } | null => {
+    if (!serverValues) return null;
+    return Object.hasOwn(serverValues, name) ? (serverValues[name] ?? null) : "not set";
+  };
+  const digestIn = (run: ServerFacts): string => {
+    const value = valueIn(run);
+    return typeof value === "object" && value ? value.digest : "";
+  };
+  const splits = !suggestsSecret(name);
+  const methods = distinct(runs.map(digestIn).filter(Boolean).map(methodOf));
+  const kindOf = (run: ServerFacts): string | null => {
+    const value = valueIn(run);
+    if (value === null || typeof value === "string") return value && JSON.stringify(value);
+    return isKeyed(value.digest) ? "a secret" : "a token";
+  };
+  return [
+    ofCondition(name, kindOf, splits),
+    ...methods.map((method) => ({
+      ...ofCondition(
+        `the value of ${name}`,
+        (run: ServerFacts) => (methodOf(digestIn(run)) === method ? digestIn(run) : null),
+        splits,
+      ),
+      opaque: true,
+    })),
+    {
+      ...ofCondition(
+        `the digest key, so ${name} could not be compared`,
+        (run: ServerFacts) => (isKeyed(digestIn(run)) ? methodOf(digestIn(run)) : null),
+        false,
+      ),
+      opaque: true,
+    },
+  ];
+}
+
+/** What shows that these runs of one condition were not all on one server. */
+export function serverTraits(runs: ServerFacts[]): Trait<ServerFacts>[] {
+  const given = distinct(runs.map((run) => run.serverValues));
+  const sent = (run: ServerFacts): boolean => run.resolvedCondition.instructions === true;
+  // Older records hold an argument's secret and later ones don't, but one plan has one command.
+  const ofPlan = new Map(
+    runs.flatMap((run) => (run.plan && run.serverValues ? [[run.plan.id, run] as const] : [])),
+  );
+  const traits: [string, Trait<ServerFacts>["of"], splits?: boolean][] = [
+    [
+      "path",
+      (run) => JSON.stringify((ofPlan.get(run.plan?.id ?? "") ?? run).resolvedCondition.path),
+    ],
+    ["tool definitions", (run) => run.hashes.tools.slice(0, 12)],
+    ["MCP revision", (run) => run.revision ?? null],
+    // A built-in server's version is wirerig's.
+    [
+      "the version that the server reports",
+      ({ serverInfo, serverValues }) =>
+        serverInfo && serverValues ? `${serverInfo.name} ${serverInfo.version}` : null,
+    ],
+    ["the instructions sent", (run) => (sent(run) ? instructionsOf(run) : null)],
+    ["the server's instructions", (run) => (sent(run) ? null : instructionsOf(run)), false],
+    [
+      "whether the server's settings were recorded",
+      (run) => (run.serverValues ? "yes" : "no"),
+      false,
+    ],
+  ];
+  return [
+    ...traits.map((each) => ofCondition(...each)),
+    ...distinct(given.flatMap((values) => Object.keys(values ?? {}))).flatMap((name) =>
+      valueTraits(name, runs),
+    ),
+  ];
+}
+
+const CONDITION_FIELDS = [
+  "faults",
+  "recovery",
+  "timeoutMs",
+  "protocolErrors",
+  "person",
+  "instructions",
+] as const;
+
+export const TRAITS: Trait[] = [
+  { name: "the model that answered", of: (run) => run.servedModel, splits: true },
+  {
+    name: "system prompt",
+    of: ({ hashes }) => (hashes.suiteSystem ?? hashes.system).slice(0, 12),
+    splits: true,
+    belongsToArm: true,
+  },
+  { name: "the suite's versions", of: versionsOf(false), splits: true },
+  { name: "the arm's versions", of: versionsOf(true), splits: true, belongsToArm: true },
+  { name: "max tokens", of: (run) => String(run.settings.maxTokens), splits: true },
+  { name: "turn cap", of: (run) => String(run.settings.turnCap), splits: true },
+  ...CONDITION_FIELDS.map((name) =>
+    ofCondition(name === "instructions" ? "--instructions" : name, (run: Run) =>
+      JSON.stringify(run.resolvedCondition[name] ?? "the default"),
+    ),
+  ),
+  ofCondition("being forks", (run) => (run.fork ? "yes" : "no")),
+  { name: "concurrency", of: (run) => String(run.plan?.concurrency ?? 1), splits: false },
+  { name: "reuse of servers", of: (run) => (run.plan?.reuseServer ? "yes" : "no"), splits: false },
+  {
+    name: "the model's price",
+    of: ({ price }) => (price ? JSON.stringify(price) : null),
+    splits: false,
+  },
+  { name: "endpoint", of: (run) => String(run.settings.endpoint), splits: false },
+  version("@modelcontextprotocol/sdk", true),
+  ...["wirerig", "node", "@anthropic-ai/sdk", "zod"].map((name) => version(name, false)),
+];
+
+const MOST_VALUES = 6;
+
+/** In words. Empty if the runs are alike in these traits. */
+export function differences<Of>(runs: Of[], traits: Trait<Of>[]): string {
+  const found = traits.flatMap(({ name, of, opaque }) => {
+    const values = distinct(runs.map(of)).filter((value) => value !== null);
+    if (values.length < 2) return [];
+    const shown = values.slice(0, MOST_VALUES).map((value) => excerpt(value, 400));
+    const more = values.length > MOST_VALUES ? " / ..." : "";
+    return opaque ? [name] : [`${name} (${shown.join(" / ")}${more})`];
+  });
+  return found.join("; ");
+}

@@ -1,0 +1,89 @@
+// What counts as one piece of evidence when two rows are compared.
+
+import type { Run } from "../records/run.js";
+import { groupBy, sum } from "../util/collections.js";
+
+export type Pair = [condition: Run[], baseline: Run[]];
+
+export interface Units {
+  /** `task`: several tasks. The others are on one task: runs that belong together, or each alone. */
+  unit: "task" | "pair" | "run";
+  /** For `run`, a single entry with all the runs of each side. */
+  pairs: Pair[];
+  /** The runs of each task that both sides have. */
+  tasks: Pair[];
+  /** Tasks that only one side has. */
+  unpaired: number;
+  sequential: boolean;
+}
+
+/** A seed that is seen to change neither the question nor its answer doesn't make a new task. */
+const taskOf = ({ task, prompt, expected, seed }: Run): unknown => [
+  task,
+  prompt,
+  expected ?? { seed },
+];
+
+export const byTask = (runs: Run[]): Run[][] => groupBy(runs, taskOf);
+
+const familyOf = (run: Run): string => run.fork?.source ?? run.id;
+
+/** Forks of one run share its start, so only the first counts. */
+export function independent(runs: Run[]): Run[] {
+  return runs.some((run) => run.fork)
+    ? groupBy(
+        runs.toSorted((a, b) => (a.startedAt < b.startedAt ? -1 : 1)),
+        familyOf,
+      ).map(([first]) => first)
+    : runs;
+}
+
+export const meanOf = (runs: Run[], read: (run: Run) => number): number =>
+  sum(runs.map(read)) / runs.length;
+
+function pairUp(
+  [ours, theirs]: Pair,
+  keyOf: (run: Run) => unknown,
+): { pairs: Pair[]; unpaired: number } {
+  const own = new Set(ours);
+  const all = groupBy([...ours, ...theirs], keyOf).map(
+    (alike): Pair => [alike.filter((run) => own.has(run)), alike.filter((run) => !own.has(run))],
+  );
+  const pairs = all.filter(([a, b]) => a.length > 0 && b.length > 0);
+  return { pairs, unpaired: all.length - pairs.length };
+}
+
+const forksWithSources = (pair: Pair): Pair[] =>
+  pair.some((side) => side.some((run) => run.fork)) ? pairUp(pair, familyOf).pairs : [];
+
+const blocksOf = (pair: Pair): Pair[] =>
+  pairUp(pair, ({ batch, repeat }) => `${batch} ${repeat}`).pairs;
+
+/** One task's runs, one against one: forks with their sources, else by block, else in order. */
+export function matched(pair: Pair): [Run, Run][] {
+  const forks = forksWithSources(pair);
+  const found = forks.length > 0 ? forks : blocksOf(pair);
+  if (found.length > 0) return found.map(([[a], [b]]) => [a as Run, b as Run]);
+  return pair[0].slice(0, pair[1].length).map((run, index) => [run, pair[1][index] as Run]);
+}
+
+/** Takes counted runs alone. */
+export function unitsOf(condition: Run[], baseline: Run[]): Units {
+  const { pairs: tasks, unpaired } = pairUp(
+    [independent(condition), independent(baseline)],
+    taskOf,
+  );
+  const sequential = tasks.some((pair) =>
+    pair.some((side) => side.some((run) => run.plan?.design === "sequential")),
+  );
+  const about = { tasks, unpaired, sequential };
+  const [only] = tasks;
+  if (!only || tasks.length > 1) return { unit: "task", pairs: tasks, ...about };
+  if (!sequential && forksWithSources(only).length === 0)
+    return { unit: "run", pairs: tasks, ...about };
+  return { unit: "pair", pairs: matched(only).map(([a, b]) => [[a], [b]]), ...about };
+}
+
+export function countOf({ unit, pairs }: Units): number {
+  return unit === "run" ? Math.min(...pairs.flat().map((side) => side.length)) : pairs.length;
+}

@@ -1,0 +1,105 @@
+// What a reader must know before trusting a section's rows.
+
+import { isBuiltIn } from "../core/condition.js";
+import type { Run } from "../records/run.js";
+import { distinct, groupBy } from "../util/collections.js";
+import { plural } from "../util/text.js";
+import type { Section } from "./analyse.js";
+import type { Comparison, Matchup } from "./comparison.js";
+import { type Group, labelOf } from "./group.js";
+import { instructionsOf, type ServerFacts } from "./traits.js";
+
+function faultWarnings(groups: Group[]): string[] {
+  return groups
+    .filter(({ n, faultFired }) => n > 0 && faultFired?.count === 0)
+    .map(
+      (group) =>
+        `The fault of ${labelOf(group)} never fired, so that row says nothing about it. Move it earlier with --fault-at.`,
+    );
+}
+
+function cutWarnings(runs: Run[]): string[] {
+  return groupBy(
+    runs.filter((run) => run.promptCut),
+    (run) => run.condition,
+  ).map(
+    (cut) =>
+      `The model's server cut the prompt in ${plural(cut.length, "run")} of ${cut[0].condition}, so they don't show what the tools can do. Give the model a larger context, and run again.`,
+  );
+}
+
+function barWarnings(group: Group): string[] {
+  return Object.entries(group.bars)
+    .filter(([, { caveat }]) => caveat)
+    .map(
+      ([name, { caveat }]) =>
+        `${labelOf(group)} met the bar ${name}, but ${caveat}.${caveat?.includes("excluded") ? "" : " A model that refuses every task would meet it too."}`,
+    );
+}
+
+/** One experiment interleaves its conditions, so that a change over time falls on all alike. */
+function timeWarnings(matchups: Matchup[], comparisons: Comparison[]): string[] {
+  return matchups.flatMap(({ pool, baseline }, index) => {
+    const { verdict, ...comparison } = comparisons[index] as Comparison;
+    const batches = new Set(baseline.runs.map((run) => run.batch));
+    const condition = pool.runs[0].resolvedCondition;
+    const isOwn = !isBuiltIn(condition);
+    const apart = !pool.runs.some((run) => batches.has(run.batch));
+    return (verdict === "better" || verdict === "worse") &&
+      isOwn &&
+      condition.faults.length === 0 &&
+      apart
+      ? [
+          `${labelOf(comparison)} and ${comparison.baseline} were run at different times, so anything else that changed, such as the data, shows as their difference. To rule that out, run both in one experiment.`,
+        ]
+      : [];
+  });
+}
+
+function taskWarnings(groups: Group[], runs: Run[]): string[] {
+  const mixOf = ({ tasks, n }: Group): unknown =>
+    tasks.map((each) => [each.task, each.seed, each.n / n]);
+  const mixes = groupBy(
+    groups.filter((group) => group.n > 0),
+    mixOf,
+  );
+  const reworded = groupBy(runs, (run) => [run.task, run.seed])
+    .filter((same) => distinct(same.map((run) => run.prompt)).length > 1)
+    .map(([run]) => run.task);
+  return [
+    ...(mixes.length > 1
+      ? [
+          "The rows don't cover the same tasks and seeds in the same shares. Compare them task by task.",
+        ]
+      : []),
+    ...(reworded.length > 0 ? [`The prompt differs between runs of ${reworded.join(", ")}.`] : []),
+  ];
+}
+
+/** Hosts hand a server's instructions to the model, so a run without them may miss what users get. */
+export const unsentInstructions = (names: string[]): string =>
+  `The instructions of ${names.join(" and ")} differ, and are not sent to the model, though hosts send them. To measure what they do, run with --instructions.`;
+
+function instructionsWarning(sides: ServerFacts[]): string[] {
+  const unsent = sides.filter((side) => !side.resolvedCondition.instructions);
+  const kinds = groupBy(
+    unsent.filter((side) => instructionsOf(side) !== null),
+    instructionsOf,
+  );
+  if (kinds.length < 2) return [];
+  return [unsentInstructions(distinct(kinds.map(([first]) => first.resolvedCondition.name)))];
+}
+
+export function sectionWarnings(
+  { groups, pools, comparisons, matchups }: Omit<Section, "title" | "setup" | "warnings">,
+  runs: Run[],
+): string[] {
+  return [
+    ...faultWarnings(groups),
+    ...taskWarnings(groups, runs),
+    ...cutWarnings(runs),
+    ...timeWarnings(matchups, comparisons),
+    ...instructionsWarning(pools.map((pool) => pool.runs[0])),
+    ...groups.flatMap(barWarnings),
+  ];
+}

@@ -1,0 +1,107 @@
+import { stopwatch } from "../util/clock.js";
+import { ModelError } from "../util/errors.js";
+import { excerpt } from "../util/text.js";
+import { isToolUse, type Message, type Model, type ToolUse, type UserBlock } from "./model.js";
+import { errorOutcome, type ToolDefinition, type ToolPath, textOf } from "./path.js";
+import type { TracedCall, Transcript, Turn } from "./transcript.js";
+
+/** After any other stop reason the reply may be cut off or void, so its calls are never run. */
+const COMPLETE = new Set(["end_turn", "stop_sequence", "tool_use", "pause_turn"]);
+
+export interface LoopOptions {
+  model: Model;
+  path: ToolPath;
+  system: string;
+  tools: ToolDefinition[];
+  prompt: string;
+  turnCap: number;
+  signal: AbortSignal;
+  /** A JSON-RPC error ends the run, and the model never reads it. */
+  endOnProtocolError?: boolean;
+  /** What to say to a closing reply that is in the wrong form. */
+  repair?: (reply: string) => string | undefined;
+  onTurn?: (turn: Turn, number: number) => void;
+}
+
+export interface LoopResult extends Transcript {
+  error?: ModelError;
+}
+
+async function runCall(use: ToolUse, { path, signal }: LoopOptions): Promise<TracedCall> {
+  if (use.unparsed !== undefined) {
+    const text = `The arguments are not valid JSON: ${excerpt(use.unparsed, 500)}. Call the tool again with a JSON object.`;
+    return {
+      id: use.id,
+      tool: use.name,
+      input: use.unparsed,
+      ...errorOutcome("result", text),
+      unsent: true,
+      ms: 0,
+    };
+  }
+  const elapsed = stopwatch();
+  const outcome = await path.call(use.name, use.input, signal);
+  return { id: use.id, tool: use.name, input: use.input, ...outcome, ms: elapsed() };
+}
+
+function toResult({ id, content, isError }: TracedCall): UserBlock {
+  return { type: "tool_result", tool_use_id: id, content, is_error: isError };
+}
+
+async function converse(options: LoopOptions, turns: Turn[]): Promise<Transcript> {
+  const { model, system, tools, prompt, turnCap, signal, onTurn } = options;
+  const messages: Message[] = [{ role: "user", content: [{ type: "text", text: prompt }] }];
+  while (turns.length < turnCap) {
+    signal.throwIfAborted();
+    const modelTime = stopwatch();
+    const reply = await model.respond({ system, tools, messages: [...messages] }, signal);
+    const turn: Turn = { ...reply, modelMs: modelTime(), calls: [], toolMs: 0 };
+    turns.push(turn);
+
+    const complete = COMPLETE.has(reply.stop);
+    // Some compatible servers say `end_turn` after a call, so the blocks decide.
+    const uses = complete ? reply.content.filter(isToolUse) : [];
+    // Nobody would read the results of the last turn's calls.
+    if (uses.length > 0 && turns.length < turnCap) {
+      const toolTime = stopwatch();
+      turn.calls = await Promise.all(uses.map((use) => runCall(use, options)));
+      turn.toolMs = toolTime();
+    }
+    const closing = uses.length === 0 && reply.stop !== "pause_turn";
+    const text = complete ? textOf(reply.content) : "";
+    if (closing && complete && turns.length < turnCap && !turns.some((each) => each.repair)) {
+      const repair = options.repair?.(text);
+      if (repair) turn.repair = repair;
+    }
+    onTurn?.(turn, turns.length);
+
+    if (options.endOnProtocolError && turn.calls.some(({ channel }) => channel === "protocol"))
+      return { turns, stop: "tool_failure", text: "" };
+    if (closing && !turn.repair) return { turns, stop: reply.stop, text };
+    // The APIs reject an assistant's message with nothing in it.
+    if (!closing || text.trim()) messages.push({ role: "assistant", content: reply.content });
+    if (turn.repair)
+      messages.push({ role: "user", content: [{ type: "text", text: turn.repair }] });
+    if (uses.length > 0) messages.push({ role: "user", content: turn.calls.map(toResult) });
+  }
+  return { turns, stop: "turn_cap", text: "" };
+}
+
+/**
+ * Runs one conversation. A failing API or an abort ends it with the turns so far, since those
+ * were paid for.
+ */
+export async function runLoop(options: LoopOptions): Promise<LoopResult> {
+  const turns: Turn[] = [];
+  try {
+    return await converse(options, turns);
+  } catch (error) {
+    if (options.signal.aborted) return { turns, stop: "interrupted", text: "" };
+    if (!(error instanceof ModelError)) throw error;
+    if (error.kind === "budget") return { turns, stop: "budget", text: "", error };
+    // If the very first request is too long, the agent never had a chance to act.
+    const outgrown = error.kind === "context" && turns.length > 0;
+    const stop = outgrown ? "model_context_window_exceeded" : "api_error";
+    return { turns, stop, text: "", error };
+  }
+}

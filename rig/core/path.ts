@@ -1,0 +1,177 @@
+import { z } from "zod";
+import { RigFailure } from "../util/errors.js";
+
+const jsonSchemaSchema = z.record(z.string(), z.unknown());
+export type JsonSchema = z.infer<typeof jsonSchemaSchema>;
+
+export const toolDefinitionSchema = z.object({
+  name: z.string(),
+  description: z.string().optional(),
+  input_schema: jsonSchemaSchema,
+});
+export type ToolDefinition = z.infer<typeof toolDefinitionSchema>;
+
+const contentSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), text: z.string() }),
+  z.object({
+    type: z.literal("image"),
+    source: z.object({ type: z.literal("base64"), media_type: z.string(), data: z.string() }),
+  }),
+]);
+export type Content = z.infer<typeof contentSchema>;
+
+/** What became of a call on its way. The model reads none of it. */
+const deliverySchema = z.object({
+  /** Times that the client sent it, or tried to. */
+  attempts: z.int(),
+  /** Times that the server was seen to answer it with success, whatever became of the answer. */
+  ran: z.int(),
+  /** Times that it went to the server, and no answer was seen. It may have run then too. */
+  unconfirmed: z.int(),
+  /** The kinds that fired on it. */
+  faults: z.array(z.string()),
+  /** What the model read was not the server's answer. */
+  lost: z.boolean(),
+  /** It failed because the server, or its session, had ended. */
+  serverGone: z.boolean(),
+  /** Its tool is marked neither read-only nor idempotent. */
+  write: z.boolean(),
+});
+
+/** What the model reads (`content`, `isError`), and how it arrived. */
+export const outcomeSchema = z.object({
+  /** Why no reply came, where the probe can tell more than the model reads. */
+  diagnosis: z.string().optional(),
+  content: z.array(contentSchema),
+  isError: z.boolean(),
+  /** `protocol`: the server sent a JSON-RPC error. `transport`: no usable reply came. */
+  channel: z.enum(["result", "protocol", "transport"]),
+  code: z.number().optional(),
+  data: z.unknown().optional(),
+  /** For programs. The model reads it only if the result has no text. */
+  structuredContent: z.unknown().optional(),
+  /** Only under a condition with a fault or a recovery. */
+  delivery: deliverySchema.optional(),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** One message on the wire, before any parsing. On stdio it is before any fault too. */
+const frameSchema = z.object({ from: z.enum(["client", "server"]), text: z.string() });
+export type Frame = z.infer<typeof frameSchema>;
+
+export type IncidentCode =
+  | "broken_framing"
+  | "cursor_loop"
+  | "input_required"
+  | "invalid_result"
+  | "invalid_tool"
+  | "large_frame"
+  | "list_failed"
+  | "needs_progress"
+  | "schema_depth"
+  | "sdk_rejects"
+  | "session_expired"
+  | "stdout_noise"
+  | "stream_dropped"
+  | "unsupported_content";
+
+/** Something odd that a server did, and that the path carried on past. */
+const incidentSchema = z.object({
+  code: z.string(),
+  /** The server's name for the tool. Empty if no one tool is at fault. */
+  tool: z.string(),
+  count: z.int(),
+  /** The first few that differ. */
+  details: z.array(z.string()),
+});
+export type Incident = z.infer<typeof incidentSchema>;
+
+const itemSchema = z.record(z.string(), z.unknown());
+export type Item = z.infer<typeof itemSchema>;
+
+/** What a server says of itself, apart from what the model is handed. */
+export const catalogSchema = z.object({
+  server: itemSchema.optional(),
+  capabilities: itemSchema.optional(),
+  instructions: z.string().optional(),
+  /** In step with the definitions: each tool as sent, less its description and input schema. */
+  tools: z.array(z.looseObject({ name: z.string() })),
+  /** A list that the server offers but failed to give is absent. */
+  resources: z.array(itemSchema).optional(),
+  resourceTemplates: z.array(itemSchema).optional(),
+  prompts: z.array(itemSchema).optional(),
+});
+export type Catalog = z.infer<typeof catalogSchema>;
+
+export const pathLogSchema = z.object({
+  /** One entry for each of the condition's faults, in its order. */
+  faults: z.array(z.object({ kind: z.string(), fired: z.boolean() })),
+  restarts: z.int().nonnegative(),
+  /** From opening to ready for a request: the first start, then each restart. */
+  startupMs: z.array(z.number()),
+  /** What the client could not use, such as a line that isn't JSON-RPC, or a late reply. */
+  transportErrors: z.array(z.string()),
+  frames: z.array(frameSchema),
+  /** The MCP revision agreed with the server. */
+  revision: z.string().optional(),
+  /** The client SDK that spoke it, with its version. */
+  client: z.string().optional(),
+  /** What the server calls itself. */
+  serverInfo: z.object({ name: z.string(), version: z.string() }).optional(),
+  instructions: z.string().optional(),
+  incidents: z.array(incidentSchema).optional(),
+  /** What the person was asked. `answer` is `accept`, `decline`, `cancel` or `error`. */
+  questions: z.array(z.object({ message: z.string(), answer: z.string() })).optional(),
+  /** What the suite's stage was left as. */
+  state: z.unknown().optional(),
+  /** Why the stage could not be cleared, and so gave no state. */
+  stageError: z.string().optional(),
+});
+export type PathLog = z.infer<typeof pathLogSchema>;
+
+/** What varies: one way of reaching a suite's tools. */
+export interface ToolPath {
+  /** Exactly what the model is handed. Rejects with a `RigFailure` if the tools can't be listed. */
+  list(): Promise<ToolDefinition[]>;
+  /** What the server asks a host to tell the model, if anything. */
+  instructions?: string;
+  /** Only a path with a server has this. Call it after `list`. */
+  describe?(): Promise<Catalog>;
+  /**
+   * Calls go out in the order that they were made, and may overlap. A failed call is an outcome:
+   * the promise rejects only when `signal` aborts. `name` is the model's or the server's.
+   */
+  call(name: string, input: unknown, signal: AbortSignal): Promise<Outcome>;
+  /** The log so far. Only a path with a server has this. */
+  log?(): PathLog;
+  /** Resolves once every process that the path started has ended. */
+  close(): Promise<PathLog>;
+}
+
+/** Runs `work` on a path and closes it, whether or not the work succeeds. */
+export async function withPath<T>(
+  path: ToolPath,
+  work: (path: ToolPath) => Promise<T>,
+  { keepOnStageError = false } = {},
+): Promise<{ value: T; log: PathLog }> {
+  let value: T;
+  try {
+    value = await work(path);
+  } catch (error) {
+    await path.close();
+    throw error;
+  }
+  const log = await path.close();
+  if (log.stageError !== undefined && !keepOnStageError)
+    throw new RigFailure(`The suite's stage failed to close: ${log.stageError}`);
+  return { value, log };
+}
+
+export function errorOutcome(channel: Outcome["channel"], text: string): Outcome {
+  return { content: [{ type: "text", text }], isError: true, channel };
+}
+
+/** The text blocks of a result or a reply, one to a line. */
+export function textOf(content: readonly { type: string; text?: unknown }[]): string {
+  return content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
+}

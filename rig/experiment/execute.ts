@@ -1,0 +1,54 @@
+import { promptTokens } from "../core/model.js";
+import type { RunRecord } from "../records/record.js";
+import { ModelError, RigFailure } from "../util/errors.js";
+import type { PlannedRun } from "./plan.js";
+import { performRun, type RunContext } from "./run.js";
+
+/** Each of these has been retried already, so the API is down or the request is wrong. */
+const MAX_FAILURES_IN_A_ROW = 3;
+
+type Ended = { planned: PlannedRun; record?: RunRecord; error?: unknown };
+
+/** A run that was stopped from outside is worth keeping only for what it spent. */
+const worthKeeping = ({ stop, usage }: RunRecord): boolean =>
+  !["interrupted", "budget"].includes(stop) || promptTokens(usage) > 0;
+
+const survivable = (error: unknown): boolean =>
+  error instanceof ModelError && (error.kind === "context" || error.kind === "other");
+
+/**
+ * Gives each run's record as it ends. When the batch can't go on, no run is started, those under way
+ * are finished and given, and then the error is thrown.
+ */
+export async function* executeRuns(
+  plan: Iterable<PlannedRun>,
+  context: RunContext,
+  concurrency = 1,
+): AsyncGenerator<RunRecord> {
+  const waiting = plan[Symbol.iterator]();
+  const running = new Map<PlannedRun, Promise<Ended>>();
+  let failure: unknown;
+  let failuresInARow = 0;
+  for (;;) {
+    while (running.size < concurrency && !failure && !context.signal.aborted) {
+      const { done, value: planned } = waiting.next();
+      if (done) break;
+      const ended = performRun(planned, context).catch((error: unknown) => ({ error }));
+      running.set(
+        planned,
+        ended.then((result) => ({ planned, ...result })),
+      );
+    }
+    if (running.size === 0) break;
+    const { planned, record, error } = await Promise.race(running.values());
+    running.delete(planned);
+    if (record && worthKeeping(record)) yield record;
+    if (error && !survivable(error)) failure ??= error;
+    failuresInARow = record?.stop === "api_error" ? failuresInARow + 1 : 0;
+    if (failuresInARow === MAX_FAILURES_IN_A_ROW) {
+      failure ??= new RigFailure(`${failuresInARow} runs in a row failed. ${record?.error}`);
+    }
+  }
+  context.signal.throwIfAborted();
+  if (failure) throw failure;
+}

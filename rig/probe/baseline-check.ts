@@ -1,0 +1,180 @@
+import { InputError } from "../util/errors.js";
+import { plural } from "../util/text.js";
+import { byIdentity } from "./compare/calls.js";
+import {
+  definitionDifferences,
+  otherDifferences,
+  unignored,
+  unmatched,
+} from "./compare/differences.js";
+import { type Found, found } from "./compare/found.js";
+import {
+  type BaselineCheck,
+  LEVELS,
+  type Level,
+  type PathProbe,
+  type Probe,
+  SEVERITIES,
+  type Severity,
+} from "./format.js";
+
+export interface Baseline {
+  file: string;
+  /** Absent if `--accept` is about to write the first one. */
+  probe?: Probe;
+}
+
+export interface BaselineCheckOptions {
+  baseline?: Baseline;
+  /** The changes are meant, and fail nothing. */
+  accept: boolean;
+  /** With no baseline, the level applies to each path against the first. */
+  level?: Level;
+  severity?: Severity;
+  tokenBudget?: number;
+  ignore: string[];
+}
+
+interface Pair {
+  name: string;
+  before?: PathProbe;
+  after?: PathProbe;
+}
+
+/** By name, unless each side has one server. Throws, before anything is run, if none pairs up. */
+export function partnersIn({ file, probe }: Baseline, names: string[]): (PathProbe | undefined)[] {
+  const stored = probe?.paths ?? [];
+  if (stored.length === 1 && names.length === 1) return stored;
+  const partners = names.map((name) => stored.find((path) => path.name === name));
+  if (partners.some(Boolean)) return partners;
+  throw new InputError(
+    `${file} has ${stored.map(({ name }) => name).join(", ")}, and this probe has ${names.join(", ")}. Match them with --names, or pass --accept to replace it.`,
+  );
+}
+
+function pairsOf(paths: PathProbe[], { baseline, accept }: BaselineCheckOptions): Pair[] {
+  if (!baseline)
+    return paths.slice(1).map((after) => ({ name: after.name, before: paths[0], after }));
+  const stored = baseline.probe?.paths ?? [];
+  const names = paths.map(({ name }) => name);
+  const unrelated =
+    stored.length * paths.length !== 1 && !stored.some(({ name }) => names.includes(name));
+  const partners = accept && unrelated ? [] : partnersIn(baseline, names);
+  return [
+    ...paths.map((after, index) => ({ name: after.name, before: partners[index], after })),
+    ...stored
+      .filter((path) => !partners.includes(path))
+      .map((before) => ({ name: before.name, before })),
+  ];
+}
+
+function differencesOf({ name, before, after }: Pair): Found[] {
+  if (!after)
+    return [found("servers", name, { keys: [], kind: "removed", before: name }, "breaking")];
+  if (!before?.tools)
+    return [found("servers", name, { keys: [], kind: "added", after: name }, "model-visible")];
+  return [...definitionDifferences(before, after), ...otherDifferences(before, after)];
+}
+
+/** A gate that passes must not seem to have checked what it didn't. */
+function uncompared({ name, before, after }: Pair): string[] {
+  if (!before?.tools || !after?.tools) return [];
+  const [old, now] = [byIdentity(before.calls ?? []), byIdentity(after.calls ?? [])];
+  const unsent = [...old.keys()].filter((id) => !now.has(id));
+  const unknown = [...now.keys()].filter((id) => !old.has(id));
+  return [
+    ...(unsent.length > 0
+      ? [
+          `${name}: not compared, as they were not made this time: ${plural(unsent.length, "call")} in the baseline, such as ${unsent[0]}. Give the same --call flags.`,
+        ]
+      : []),
+    ...(unknown.length > 0
+      ? [
+          `${name}: not compared, as the baseline lacks them: ${plural(unknown.length, "call")}, such as ${unknown[0]}. Add them with --accept.`,
+        ]
+      : []),
+  ];
+}
+
+function failuresOf(
+  paths: PathProbe[],
+  differences: BaselineCheck["differences"],
+  { accept, level, severity, tokenBudget }: BaselineCheckOptions,
+): string[] {
+  const changed =
+    level && !accept
+      ? differences.filter((each) => LEVELS.indexOf(each.level) >= LEVELS.indexOf(level))
+      : [];
+  const undecided = changed.filter((each) => each.undecided).length;
+  const doubt = undecided > 0 ? `, counting ${undecided} that may break` : "";
+  const serious = severity
+    ? paths
+        .flatMap(({ findings }) => findings)
+        .filter((each) => SEVERITIES.indexOf(each.severity) >= SEVERITIES.indexOf(severity))
+    : [];
+  return [
+    ...paths
+      .filter(({ status }) => status === "failed")
+      .map(({ name }) => `${name} could not be probed.`),
+    ...(changed.length > 0
+      ? [`${plural(changed.length, "change")} at the level ${level} or above${doubt}.`]
+      : []),
+    ...(serious.length > 0
+      ? [`${plural(serious.length, "finding")} of severity ${severity} or above.`]
+      : []),
+    ...paths.flatMap(({ name, tokens }) =>
+      tokens && tokenBudget !== undefined && tokens.total > tokenBudget
+        ? [`${name} takes ${tokens.total} tokens, and the budget is ${tokenBudget}.`]
+        : [],
+    ),
+  ];
+}
+
+/** `--ignore` also applies between the servers of one probe, so those differences count too. */
+function idleIgnores([first, ...others]: PathProbe[], ignore: string[]): string[] {
+  if (ignore.length === 0) return [];
+  const between = first ? others.flatMap((path) => otherDifferences(first, path)) : [];
+  return unmatched(between, [...new Set(ignore)]).map(
+    (pointer) =>
+      `--ignore ${pointer} matched no difference. If it should have, copy the pointer from the "Where" of a row.`,
+  );
+}
+
+/** A probe that has no gate, with a warning for each `--ignore` that skipped nothing. */
+export const withoutBaselineCheck = (probe: Probe, ignore: string[] = []): Probe => ({
+  ...probe,
+  warnings: [...(probe.warnings ?? []), ...idleIgnores(probe.paths, ignore)],
+});
+
+/** The probe, with the gate's result. */
+export function withBaselineCheck(probe: Probe, options: BaselineCheckOptions): Probe {
+  const { baseline, level, ignore } = options;
+  const pairs = baseline || level ? pairsOf(probe.paths, options) : [];
+  let ignored = 0;
+  // A first baseline has nothing to differ from.
+  let idle = baseline && !baseline.probe ? [] : ignore;
+  const differences = pairs.flatMap((pair) => {
+    const all = differencesOf(pair);
+    const kept = unignored(all, ignore);
+    idle = unmatched(all, idle);
+    ignored += all.length - kept.length;
+    return kept.map((difference) => ({ path: pair.name, ...difference }));
+  });
+  const tokens = pairs.flatMap(({ name, before, after }) =>
+    before?.tokens && before.tokens.counter === after?.tokens?.counter
+      ? [{ path: name, before: before.tokens.total, after: after.tokens.total }]
+      : [],
+  );
+  const failures = failuresOf(probe.paths, differences, options);
+  const passed = failures.length === 0;
+  const stored = baseline && { against: baseline.file, accepted: options.accept && passed };
+  return {
+    ...probe,
+    warnings: [
+      ...(probe.warnings ?? []),
+      ...(baseline && !options.accept ? pairs.flatMap(uncompared) : []),
+      ...idleIgnores(probe.paths, idle),
+    ],
+    gate: { passed, failures, ...stored, differences, ignored, tokens },
+  };
+}

@@ -1,0 +1,99 @@
+import type { Condition, OpenPath } from "../core/condition.js";
+import { type PathLog, type ToolPath, withPath } from "../core/path.js";
+import { RigFailure } from "../util/errors.js";
+import { send } from "./calls.js";
+import type { PathProbe, PlannedCall } from "./format.js";
+
+/** A path's probe as it is built up, and the log of each time that the path was opened. */
+export interface Inspection {
+  condition: Condition;
+  path: PathProbe;
+  logs: PathLog[];
+}
+
+export interface Access {
+  open: OpenPath;
+  signal: AbortSignal;
+}
+
+async function withOpen(
+  inspection: Inspection,
+  { open, signal }: Access,
+  work: (path: ToolPath) => Promise<void>,
+): Promise<void> {
+  signal.throwIfAborted();
+  try {
+    inspection.logs.push((await withPath(await open(inspection.condition), work)).log);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!(error instanceof RigFailure)) throw error;
+    Object.assign(inspection.path, { status: "failed", error: error.message });
+  }
+}
+
+/** Takes calls from the queue until one gets no reply, which may have left the server unusable. */
+async function sendWhileSound(
+  { path, condition }: Inspection,
+  open: ToolPath,
+  queue: PlannedCall[],
+  signal: AbortSignal,
+): Promise<void> {
+  for (let call = queue.shift(); call; call = queue.shift()) {
+    const probed = await send(open, call, signal);
+    if (probed.channel === "protocol" && condition.protocolErrors === "end") probed.endsRun = true;
+    path.calls ??= [];
+    path.calls.push(probed);
+    if (probed.channel === "transport") return;
+  }
+}
+
+/** Sends each call once, in order, opening the path again as often as a call breaks it. */
+export async function sendCalls(
+  inspection: Inspection,
+  calls: PlannedCall[],
+  access: Access,
+): Promise<void> {
+  const queue = [...calls];
+  while (queue.length > 0 && inspection.path.status === "ok") {
+    await withOpen(inspection, access, async (open) => {
+      await open.list();
+      await sendWhileSound(inspection, open, queue, access.signal);
+    });
+  }
+}
+
+/** Lists, describes and calls. A path that fails is marked, and hides no other. */
+export async function inspectPath(
+  condition: Condition,
+  callsFor: (path: PathProbe) => PlannedCall[],
+  access: Access,
+): Promise<Inspection> {
+  const path: PathProbe = {
+    name: condition.name,
+    status: "ok",
+    source: condition.path,
+    findings: [],
+  };
+  const inspection: Inspection = { condition, path, logs: [] };
+  let queue: PlannedCall[] = [];
+  await withOpen(inspection, access, async (open) => {
+    path.tools = await open.list();
+    path.catalog = await open.describe?.();
+    queue = callsFor(path);
+    // A server may have exited when it was asked for a list.
+    const { prompts, resources, resourceTemplates } = path.catalog ?? {
+      prompts: [],
+      resources: [],
+      resourceTemplates: [],
+    };
+    if (prompts && resources && resourceTemplates)
+      await sendWhileSound(inspection, open, queue, access.signal);
+  });
+  await sendCalls(inspection, queue, access);
+  const [log] = inspection.logs;
+  Object.assign(path, { revision: log?.revision, client: log?.client });
+  const tooDeep = log?.incidents?.find(({ code }) => code === "schema_depth");
+  if (tooDeep)
+    Object.assign(path, { status: "failed", error: `A tool was refused: ${tooDeep.details[0]}.` });
+  return inspection;
+}

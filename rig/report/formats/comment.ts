@@ -1,0 +1,47 @@
+// Markdown for a pull-request comment: the verdicts, then the tables folded away.
+
+import type { Report } from "../../analysis/analyse.js";
+import type { Part } from "../document.js";
+import { inline, toMarkdown } from "../markdown.js";
+import { baselineCheckTables } from "../sections/differences.js";
+import { probeTables, probeTitle } from "../sections/probe.js";
+import { runTables, sectionTitle } from "../sections/runs.js";
+import { summariesOf } from "../sections/summary.js";
+
+/** GitHub takes 65,536 characters. The rest is room for a workflow's own words. */
+const MOST_BYTES = 60_000;
+const CUT_SHORT =
+  "Some of this was left out, to fit a comment. `report --format html` has it all.\n";
+
+/** An invisible word joiner keeps a stranger's "@name" or "#12" from notifying anyone. */
+const unlinked = (markdown: string): string => markdown.replace(/[@#](?=\w)/g, "$&\u2060");
+
+const folded = (title: string, [, ...parts]: Part[]): string =>
+  `<details><summary>\n\n${inline(title)}\n\n</summary>\n\n${toMarkdown(parts)}\n</details>\n\n`;
+
+export function commentReport(report: Report): string {
+  const blocks = [
+    "## wirerig\n\n",
+    ...summariesOf(report).flatMap(({ title, statements }) => [
+      `### ${inline(title)}\n\n`,
+      ...statements.map(
+        ({ label, text, detail = "" }) => `- **${label}**: ${inline(`${text} ${detail}`.trim())}\n`,
+      ),
+      "\n",
+    ]),
+    ...report.probes.flatMap((probe) =>
+      probe.gate?.differences.length ? [`${toMarkdown(baselineCheckTables(probe.gate))}\n`] : [],
+    ),
+    ...report.sections.map((section) => folded(sectionTitle(section), runTables(section))),
+    ...report.probes.map((probe) =>
+      folded(probeTitle(probe), probeTables({ ...probe, gate: undefined })),
+    ),
+  ].map(unlinked);
+  let room = MOST_BYTES - CUT_SHORT.length;
+  const kept = blocks.filter((block) => {
+    const fits = Buffer.byteLength(block) <= room;
+    if (fits) room -= Buffer.byteLength(block);
+    return fits;
+  });
+  return kept.join("") + (kept.length < blocks.length ? CUT_SHORT : "");
+}

@@ -1,0 +1,99 @@
+// A comparison's results, one for each metric, as every format words them.
+
+import type { Comparison } from "../analysis/comparison.js";
+import type { Result } from "../analysis/judging.js";
+import { AMOUNT_NAMES } from "../analysis/metrics.js";
+import { plural } from "../util/text.js";
+import { asTitle, decimal, NONE } from "./document.js";
+
+const TITLES = {
+  turns: "turns",
+  calls: "calls",
+  tokens: "tokens",
+  cost: "billed cost",
+  uncachedCost: "uncached cost",
+};
+
+export interface ResultRow {
+  comparison: Comparison;
+  title: string;
+  result: Result;
+  unit: Comparison["unit"];
+  /** Points are of a share, where more is better. Percentages are of an amount, where less is. */
+  suffix: " points" | "%";
+}
+
+/** Accuracy comes first. An amount that has too little data for an interval is left out. */
+export function resultRows(comparison: Comparison): [ResultRow, ...ResultRow[]] {
+  const { unit, metrics, suiteMetrics } = comparison;
+  const own = Object.entries(suiteMetrics).map(
+    ([name, result]): ResultRow => ({
+      comparison,
+      title: `${asTitle(name).toLowerCase()}, on ${plural(result.units, result.unit)}`,
+      result,
+      unit: result.unit,
+      suffix: " points",
+    }),
+  );
+  const amounts = AMOUNT_NAMES.filter(
+    (name) => metrics[name].low !== null || metrics[name].withExcluded,
+  ).map(
+    (name): ResultRow => ({
+      comparison,
+      title: metrics[name].about ? `${TITLES[name]}, for ${metrics[name].about}` : TITLES[name],
+      result: metrics[name],
+      unit,
+      suffix: "%",
+    }),
+  );
+  return [
+    { comparison, title: "accuracy", result: comparison, unit, suffix: " points" },
+    ...own,
+    ...amounts,
+  ];
+}
+
+export function signed(value: number): string {
+  const text = decimal(100 * value, 1);
+  return value > 0 ? `+${text}` : text;
+}
+
+/** For an amount, the typical difference, and then that of the means if it is another. */
+export function differenceText({ result: { difference, typical }, suffix }: ResultRow): string {
+  if (difference === null) return NONE;
+  const [shown, mean] = [typical ?? difference, difference].map((each) => signed(each) + suffix);
+  return shown === mean ? `${shown}` : `${shown}, and ${mean} in the mean`;
+}
+
+export const intervalText = ({ low, high }: Result): string =>
+  low === null || high === null ? NONE : `${signed(low)} to ${signed(high)}`;
+
+export const excludesZero = ({ low, high }: Result): boolean => (low ?? 0) > 0 || (high ?? 0) < 0;
+
+const roughly = (value: number): number => Number(value.toPrecision(2));
+
+export function needsText({ result: { needs }, unit }: ResultRow): string {
+  if (!needs) return NONE;
+  const runs = `${decimal(roughly(needs.runs), 0)} more runs`;
+  const tasks = unit === "task" ? ` on ${decimal(roughly(needs.units), 0)} new tasks` : "";
+  const usd = needs.usd
+    ? `, $${decimal(Math.max(0.01, roughly(needs.usd)), needs.usd < 10 ? 2 : 0)}`
+    : "";
+  return `about ${runs}${tasks}${usd}`;
+}
+
+export function verdictText({ result, unit, comparison: { replayed } }: ResultRow): string {
+  const { verdict, withheld, withinMargin } = result;
+  if (verdict === null) return `none: ${withheld}`;
+  if (verdict === "identical")
+    return `identical, on ${plural(replayed?.calls ?? 0, "call")} replayed`;
+  const differs = verdict === "better" || verdict === "worse";
+  const qualifier =
+    differs && withinMargin
+      ? ", but equivalent"
+      : !differs && excludesZero(result)
+        ? " after Holm's correction"
+        : "";
+  const hidden = result.withExcluded ? `, but ${result.withExcluded} with its excluded runs` : "";
+  return `${verdict}${qualifier}${unit === "task" ? "" : ", on this task"}${hidden}`;
+}

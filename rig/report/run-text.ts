@@ -1,0 +1,26 @@
+import { promptTokens } from "../core/model.js";
+import { textOf } from "../core/path.js";
+import type { Turn } from "../core/transcript.js";
+import { excerpt } from "../util/text.js";
+import { milliseconds } from "./document.js";
+
+/** One turn of a run, for a person to read in a terminal. */
+export function describeTurn(
+  { content, calls, usage, stop, modelMs, repair }: Turn,
+  number: number,
+): string {
+  const tokens =
+    promptTokens(usage) > 0 ? `, ${promptTokens(usage)} tokens in and ${usage.output} out` : "";
+  const thoughts = content.filter((block) => block.type === "thinking" && block.thinking);
+  const lines = [
+    ...thoughts.map((block) => `(thinking) ${excerpt(String(block.thinking), 300)}`),
+    ...textOf(content).split("\n").filter(Boolean),
+    ...calls.flatMap(({ tool, input, content, isError }) => [
+      `> ${tool} ${JSON.stringify(input)}`,
+      `< ${isError ? "(error) " : ""}${excerpt(textOf(content), 300)}`,
+    ]),
+    ...(repair ? [`< (repair) ${repair}`] : []),
+  ];
+  const body = lines.map((line) => `  ${line}\n`).join("");
+  return `Turn ${number}: ${stop}, ${milliseconds(modelMs)} ms${tokens}\n${body}\n`;
+}

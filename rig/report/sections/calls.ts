@@ -1,0 +1,118 @@
+import { type Outcome, textOf } from "../../core/path.js";
+import { byIdentity } from "../../probe/compare/calls.js";
+import type { FaultProbe, PathProbe, ProbedCall } from "../../probe/format.js";
+import { groupBy } from "../../util/collections.js";
+import { excerpt } from "../../util/text.js";
+import { capped } from "../capped.js";
+import {
+  type Column,
+  decimal,
+  heading,
+  milliseconds,
+  NONE,
+  note,
+  type Part,
+  table,
+} from "../document.js";
+
+export function arrival({ channel, code, isError }: Outcome): string {
+  if (channel === "result") return isError ? "error result" : "success";
+  return `${channel === "protocol" ? "JSON-RPC" : "transport"} error${code === undefined ? "" : ` ${code}`}`;
+}
+
+const bytesOf = ({ content, isError, endsRun }: ProbedCall): string =>
+  JSON.stringify([content, isError, endsRun]);
+
+/** A block that isn't text is named. */
+export const blockTexts = ({ content }: Outcome): string[] =>
+  content.map((block) => (block.type === "text" ? block.text : `[${block.type}]`));
+
+const reading = (call: ProbedCall): string => excerpt(blockTexts(call).join(" "), 110);
+
+function title({ tool, input, label, flaw, madeUp }: ProbedCall): string {
+  if (label) return flaw ? `${tool}: ${label}` : label;
+  return `${tool} ${excerpt(JSON.stringify(input) ?? "", 40)}${madeUp ? " (made-up input)" : ""}`;
+}
+
+function callTable(
+  name: string,
+  paths: PathProbe[],
+  belongs: (call: ProbedCall) => boolean,
+): Part[] {
+  const made = paths.flatMap(({ name: path, calls = [] }) =>
+    [...byIdentity(calls)]
+      .filter(([, call]) => belongs(call))
+      .map(([id, call]) => ({ id, path, call })),
+  );
+  const rows = groupBy(made, ({ id }) => [id]).flatMap((alike) =>
+    alike.map(({ path, call }, index) => {
+      const twin = alike.slice(0, index).find((other) => bytesOf(other.call) === bytesOf(call));
+      return {
+        path,
+        call,
+        title: index === 0 ? title(call) : "",
+        reads: call.endsRun
+          ? "(nothing: the run ends as tool_failure)"
+          : twin
+            ? `(the same bytes as ${twin.path})`
+            : reading(call),
+      };
+    }),
+  );
+  if (rows.length === 0) return [];
+  return [
+    heading(3, name),
+    ...capped(
+      rows,
+      [
+        ["Call", (row) => row.title],
+        ["Path", (row) => row.path],
+        ["Arrives as", (row) => arrival(row.call)],
+        ["The model reads", (row) => row.reads],
+      ],
+      100,
+    ),
+  ];
+}
+
+/** A suite's own calls are all malformed, and each has a label that says how. */
+export function callTables(paths: PathProbe[], ofSuite: boolean): Part[] {
+  const malformed = ({ flaw, label }: ProbedCall): boolean =>
+    flaw !== undefined || (ofSuite && label !== undefined);
+  return [
+    ...callTable("Calls", paths, (call) => !malformed(call)),
+    ...callTable("Malformed calls", paths, malformed),
+  ];
+}
+
+/** A success is told apart if a fault has changed what is in it. */
+function inBrief({ isError, content, delivery }: ProbedCall): string {
+  if (isError) return excerpt(textOf(content), 64);
+  if (content.length === 0) return "success, but empty";
+  const padded = delivery?.faults.includes("oversize");
+  return padded ? `success, of ${decimal(Buffer.byteLength(textOf(content)), 0)} bytes` : "success";
+}
+
+export function faultTrialTables(faults: FaultProbe[]): Part[] {
+  const callColumn = (index: number): Column<FaultProbe> => [
+    `Call ${index + 1}`,
+    ({ calls: { [index]: call } }) =>
+      call ? `${inBrief(call)} (${milliseconds(call.ms)} ms)` : NONE,
+  ];
+  return groupBy(faults, ({ path }) => [path]).flatMap((ofPath) => {
+    const [{ path = "mcp", calls }] = ofPath;
+    return [
+      heading(3, "Faults"),
+      note(
+        `On ${path}: what the model reads of three calls to ${calls[0]?.tool}, one after another.`,
+      ),
+      table(ofPath, [
+        ["Fault", (fault) => fault.name],
+        ["Fired", (fault) => (fault.fired ? "yes" : "no")],
+        ...[0, 1, 2].map(callColumn),
+        ["Restarts", (fault) => String(fault.restarts)],
+        ["Transport errors", (fault) => String(fault.transportErrors.length)],
+      ]),
+    ];
+  });
+}

@@ -1,0 +1,150 @@
+import { isBuiltIn } from "../../core/condition.js";
+import type { Cause, Change, PathProbe, Price, Tokens } from "../../probe/format.js";
+import { groupBy } from "../../util/collections.js";
+import { plural, someOf } from "../../util/text.js";
+import { capped } from "../capped.js";
+import { type Column, decimal, heading, NONE, note, type Part, table } from "../document.js";
+import { describeEdit, levelWithHarm } from "../edit-text.js";
+
+/** Older files priced an estimate as it was, so theirs are not shown. */
+const hasDollars = (tokens: Tokens | undefined): boolean =>
+  typeof tokens?.usdPerThousandTurns === "number" &&
+  (!tokens.estimate || tokens.calibrated !== undefined);
+
+function dollars<Row>(
+  tokens: Tokens | undefined,
+  usdOf: (row: Row) => number | null | undefined,
+  title = "$ per 1,000 turns",
+): Column<Row>[] {
+  if (!hasDollars(tokens)) return [];
+  return [[tokens?.estimate ? `${title} (estimate)` : title, (row) => decimal(usdOf(row), 2)]];
+}
+
+const causeColumns = (tokens: Tokens | undefined): Column<Cause>[] => [
+  ["Cause", (row) => row.cause],
+  ["Places", (row) => decimal(row.places, 0)],
+  ["Tokens", (row) => decimal(row.tokens, 0)],
+  ...dollars<Cause>(tokens, (row) => row.usdPerThousandTurns),
+];
+
+function howPriced(tokens: Tokens, price: Price | undefined): string {
+  if (!price) return "The model's price is unknown.";
+  const toCount = "With an Anthropic key, the probe counts them exactly.";
+  if (!hasDollars(tokens))
+    return `No dollars are shown, as these are not the tokens that ${price.model} bills.${price.model.includes("claude") ? ` ${toCount}` : ""}`;
+  const priced = `Dollars are for uncached input to ${price.model}, at $${price.input} per million tokens.`;
+  if (!tokens.calibrated) return priced;
+  const { ratio, overhead, basis } = tokens.calibrated;
+  return `${priced} They are a rough estimate: that model's tokens are taken to be ${decimal(ratio, 2)} times these, plus ${decimal(overhead, 0)} for having tools at all. This rests only on ${basis}. ${toCount}`;
+}
+
+const EDIT_COLUMNS: Column<Change>[] = [
+  ["Where", (change) => change.pointer || NONE],
+  ["Change", describeEdit],
+];
+
+const titled = (title: string, parts: Part[]): Part[] =>
+  parts.length > 0 ? [note(title), ...parts] : [];
+
+/** Servers with no tool in common are neighbours in a config file, not versions of each other. */
+export function related(path: PathProbe, baseline: PathProbe): boolean {
+  const names = new Set(baseline.tools?.map(({ name }) => name));
+  return path.tools?.some(({ name }) => names.has(name)) ?? false;
+}
+
+export function growth(path: PathProbe, baseline: PathProbe): string {
+  const [total, base] = [path.tokens?.total, baseline.tokens?.total];
+  if (path === baseline || total === undefined || !base || !related(path, baseline)) return NONE;
+  const sign = total >= base ? "+" : "";
+  return `${sign}${total - base} (${sign}${decimal((100 * (total - base)) / base, 1)}%)`;
+}
+
+function changeTables(path: PathProbe, baseline: PathProbe, earlier: PathProbe[]): Part[] {
+  const { name, changes = [], tokens } = path;
+  if (changes.length === 0 || !related(path, baseline)) return [];
+  const twin = earlier.find((other) => JSON.stringify(other.tools) === JSON.stringify(path.tools));
+  if (twin) return [note(`${name} hands the model the same bytes as ${twin.name}.`)];
+  return [
+    note(
+      `How ${name} differs from ${baseline.name}, as the model is handed it. Tokens are for each cause or change alone, so they need not add up:`,
+    ),
+    ...capped(tokens?.byCause ?? [], causeColumns(tokens)),
+    ...capped(changes, [
+      ["Tool", (change) => change.tool || "(the list)"],
+      ...EDIT_COLUMNS,
+      ["Tokens", (change) => String(change.tokens)],
+      ["Level", levelWithHarm],
+    ]),
+  ];
+}
+
+function wireTable({ name, wire }: PathProbe): Part[] {
+  if (!wire) return [];
+  if (wire.changes.length === 0)
+    return [note(`The tools/list that ${name} sent reaches the model unchanged.`)];
+  const rows = groupBy(wire.changes, ({ pointer, kind }) => [pointer, kind]).map((alike) => ({
+    ...alike[0],
+    tool: someOf(alike.map(({ tool }) => tool)),
+  }));
+  return titled(
+    `From the tools/list that ${name} sent to what the model is handed, with the first tool's value:`,
+    capped(rows, [["Tools", (row) => row.tool || "(the list)"], ...EDIT_COLUMNS]),
+  );
+}
+
+function tokenTables({ name, tokens }: PathProbe): Part[] {
+  const tools = (tokens?.byTool ?? []).toSorted((a, b) => b.tokens - a.tokens);
+  return [
+    ...titled(
+      `${name} has ${plural(tools.length, "tool")}. The tokens of each alone:`,
+      capped(
+        tools,
+        [
+          ["Tool", (row) => row.tool],
+          ["Tokens", (row) => decimal(row.tokens, 0)],
+          ["Wasted", (row) => decimal(row.wasted, 0)],
+          ...dollars<(typeof tools)[number]>(tokens, (row) => row.usdPerThousandTurns),
+        ],
+        20,
+      ),
+    ),
+    ...titled(
+      `Keywords of ${name} that tell the model nothing:`,
+      capped(tokens?.wasted ?? [], causeColumns(tokens)),
+    ),
+  ];
+}
+
+export function definitionTables(paths: PathProbe[], price: Price | undefined): Part[] {
+  const counted = paths.filter((path) => path.tokens);
+  const [baseline] = paths;
+  const tokens = counted[0]?.tokens;
+  if (!baseline || !tokens) return [];
+  const { counter, estimate } = tokens;
+  const sameBytes = ({ identical }: PathProbe): string =>
+    identical === undefined ? NONE : identical ? "yes" : "no";
+  const compared: Column<PathProbe>[] = [
+    ["Byte-identical", (path) => (path === baseline ? "baseline" : sameBytes(path))],
+    [`Against ${baseline.name}`, (path) => growth(path, baseline)],
+  ];
+  // A built-in path is shown by its changes alone, as every one has the same tools.
+  const own = (path: PathProbe): boolean =>
+    path.source !== undefined && !isBuiltIn({ path: path.source });
+  return [
+    heading(3, "Definitions"),
+    table(counted, [
+      ["Path", (path) => path.name],
+      ["Tools", (path) => decimal(path.tools?.length, 0)],
+      [estimate ? "Tokens (estimate)" : "Tokens", (path) => decimal(path.tokens?.total, 0)],
+      ...(paths.length > 1 ? compared : []),
+      ...dollars<PathProbe>(tokens, (path) => path.tokens?.usdPerThousandTurns),
+      ...dollars<PathProbe>(tokens, (path) => path.tokens?.cachedUsdPerThousandTurns, "If cached"),
+    ]),
+    note(`Token counter: ${counter}. ${howPriced(tokens, price)}`),
+    ...counted.flatMap((path, index) => [
+      ...(own(path) && (index === 0 || !path.identical) ? tokenTables(path) : []),
+      ...changeTables(path, baseline, counted.slice(0, index)),
+      ...wireTable(path),
+    ]),
+  ];
+}

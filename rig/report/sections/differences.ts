@@ -1,0 +1,76 @@
+import { type BaselineCheck, type Difference, LEVELS, type PathProbe } from "../../probe/format.js";
+import { groupBy } from "../../util/collections.js";
+import { excerpt, plural, someOf } from "../../util/text.js";
+import { capped } from "../capped.js";
+import { type Column, heading, NONE, note, type Part } from "../document.js";
+import { describeEdit, describeHarm, describeLevel } from "../edit-text.js";
+import { related } from "./definitions.js";
+
+type Row = Difference & { path: string };
+
+/** What may break comes just after what is known to. */
+const rank = ({ level, undecided }: Difference): number =>
+  LEVELS.indexOf(level) - (undecided ? 0.5 : 0);
+
+/** The worst come first, as a long table is cut short. */
+function differenceTable(rows: Row[]): Part[] {
+  const alike = groupBy(rows, (row) => [
+    row.level,
+    row.path,
+    row.section,
+    row.pointer,
+    row.kind,
+    row.before,
+    row.after,
+    describeHarm(row),
+  ]);
+  const sorted = alike
+    .map((each) => ({ ...each[0], item: someOf(each.map(({ item }) => excerpt(item, 40))) }))
+    .sort((a, b) => rank(b) - rank(a));
+  const why: Column<Row> = ["Why", (row) => describeHarm(row) || NONE];
+  return capped(sorted, [
+    ["Level", describeLevel],
+    ["Path", (row) => row.path],
+    ["In", (row) => `${row.section} ${row.item}`.trim()],
+    ["Where", (row) => row.pointer || NONE],
+    ["Change", describeEdit],
+    ...(rows.some(describeHarm) ? [why] : []),
+  ]);
+}
+
+export function otherDifferences([baseline, ...others]: PathProbe[]): Part[] {
+  const rows = others.flatMap((path) =>
+    baseline && related(path, baseline)
+      ? (path.differences ?? []).map((each) => ({ path: path.name, ...each }))
+      : [],
+  );
+  return rows.length > 0
+    ? [heading(3, `Other differences from ${baseline?.name}`), ...differenceTable(rows)]
+    : [];
+}
+
+export function baselineCheckTables(gate: BaselineCheck | undefined): Part[] {
+  if (!gate) return [];
+  const { passed, failures, against, accepted, differences, ignored, tokens } = gate;
+  const levels = differences.map(describeLevel);
+  const counts = ["breaking", "may break", "model-visible", "cosmetic"].flatMap((name) => {
+    const count = levels.filter((level) => level === name).length;
+    return count > 0 || name !== "may break" ? [`${count} ${name}`] : [];
+  });
+  const skipped = ignored > 0 ? ` Ignored: ${plural(ignored, "change")}.` : "";
+  return [
+    heading(3, against ? `BaselineCheck, against ${against}` : "BaselineCheck"),
+    ...(against || differences.length + ignored > 0
+      ? [note(`Changes: ${counts.join(", ")}.${skipped}`)]
+      : []),
+    ...differenceTable(differences),
+    ...tokens
+      .filter(({ before, after }) => before !== after)
+      .map(({ path, before, after }) => note(`${path} went from ${before} to ${after} tokens.`)),
+    note(
+      passed
+        ? `Passed.${accepted ? " This probe is now the baseline." : ""}`
+        : `Failed. ${failures.join(" ")}`,
+    ),
+  ];
+}

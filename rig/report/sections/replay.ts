@@ -1,0 +1,97 @@
+import { textOf } from "../../core/path.js";
+import type { ToolResult } from "../../core/suite.js";
+import type { Divergence, Replayed } from "../../replay/replay.js";
+import { distinct, groupBy, sum } from "../../util/collections.js";
+import { plural, someOf } from "../../util/text.js";
+import { heading, NONE, note, type Part, table } from "../document.js";
+import { describeEdit } from "../edit-text.js";
+
+export interface ReplayRow extends Replayed {
+  id: string;
+  task: string;
+  /** The condition that the run was recorded on, and the one that it was replayed down. */
+  from: string;
+  condition: string;
+}
+
+const MOST_ROWS = 40;
+
+function placeOf(divergence: Divergence | null): string {
+  if (!divergence) return "none";
+  const { at, turn, call, tool, pointer, changes = 0 } = divergence;
+  if (at === "system") return "the server's instructions";
+  return at === "result"
+    ? `call ${call} (${tool}), in turn ${turn}`
+    : `definitions: ${plural(changes, "change")}, such as ${tool} ${pointer}`;
+}
+
+function changeIn({ at, before, after }: Divergence): string {
+  if (at !== "result")
+    return describeEdit({
+      kind: before === null ? "added" : after === null ? "removed" : "changed",
+      before,
+      after,
+    });
+  const read = ({ isError, content, endsRun }: ToolResult & { endsRun?: true }): string =>
+    `${endsRun ? "ends the run: " : isError ? "error: " : ""}${textOf(content)}`;
+  return describeEdit({
+    kind: "changed",
+    before: read(before as ToolResult),
+    after: read(after as ToolResult),
+  });
+}
+
+function unstableNotes(rows: ReplayRow[]): Part[] {
+  const all = rows.flatMap(({ unstable }) => unstable);
+  if (all.length === 0) return [];
+  const places = groupBy(all, ({ tool, pointer }) => [tool, pointer]).map(
+    ([each]) =>
+      `${`${each.tool} ${each.pointer}`.trim()}${"after" in each ? ` (${describeEdit({ kind: "changed", ...each })})` : ""}`,
+  );
+  const whole = all.filter((each) => each.whole).length;
+  return [
+    note(`Unstable, and so not compared: ${someOf(places)}. These differ with no change of path.`),
+    ...(whole > 0
+      ? [
+          note(
+            `Warning: ${plural(whole, "whole result")} could not be compared. The baseline may have changed since it was recorded, or its state may need --reset.`,
+          ),
+        ]
+      : []),
+  ];
+}
+
+function uncomparedNotes(rows: ReplayRow[]): Part[] {
+  const unsent = rows.some((row) => row.instructionsDiffer && row.divergence?.at !== "system");
+  const secrets = distinct(rows.flatMap(({ unverified = [] }) => unverified));
+  return [
+    ...(unsent ? ["The servers' instructions differ too, and hosts hand those to the model."] : []),
+    ...(secrets.length > 0
+      ? [
+          `${someOf(secrets)} could not be compared with what was recorded, and is taken to be the same.`,
+        ]
+      : []),
+  ].map((text) => note(`Warning: ${text}`));
+}
+
+export function replayTables(all: ReplayRow[]): Part[] {
+  return groupBy(all, ({ from, condition }) => [from, condition]).flatMap((rows) => {
+    const alike = groupBy(rows, ({ divergence }) => placeOf(divergence));
+    const diverged = rows.filter(({ divergence }) => divergence).length;
+    return [
+      heading(2, `Runs of ${rows[0].from}, replayed down ${rows[0].condition}`),
+      note(
+        `${diverged} of ${plural(rows.length, "run")} diverged. Results compared: ${sum(rows.map(({ calls }) => calls))}.`,
+      ),
+      table(alike.slice(0, MOST_ROWS), [
+        ["Runs", (same) => String(same.length)],
+        ["Tasks", (same) => someOf([...new Set(same.map(({ task }) => task))], 3)],
+        ["First divergence", ([{ divergence }]) => placeOf(divergence)],
+        ["In the first of them", ([{ divergence }]) => (divergence ? changeIn(divergence) : NONE)],
+      ]),
+      ...(alike.length > MOST_ROWS ? [note("--json lists every run.")] : []),
+      ...unstableNotes(rows),
+      ...uncomparedNotes(rows),
+    ];
+  });
+}

@@ -1,0 +1,136 @@
+import type { Section } from "../../analysis/analyse.js";
+import { faultsOf, type Group, labelOf } from "../../analysis/group.js";
+import type { Share } from "../../analysis/shares.js";
+import { SCRIPTED } from "../../models/scripted.js";
+import { distinct, groupBy } from "../../util/collections.js";
+import {
+  asTitle,
+  type Column,
+  decimal,
+  heading,
+  milliseconds,
+  NONE,
+  note,
+  type Part,
+  table,
+} from "../document.js";
+import { faultTables } from "./faults.js";
+import { suiteMetricTables } from "./suite-metrics.js";
+import { verdictTables } from "./verdicts.js";
+
+const MAX_TASK_COLUMNS = 10;
+
+const CONDITION: Column<Group> = ["Condition", labelOf];
+
+const share = (value: Share | null | undefined): string =>
+  value ? `${value.count}/${value.of}` : NONE;
+
+function cost(group: Group, amount: number | null): string {
+  if (group.n === 0) return NONE;
+  if (amount === null) return "unknown";
+  return amount > 0 && amount < 0.001 ? amount.toPrecision(2) : decimal(amount, 4);
+}
+
+/** For the largest k that every row has. */
+function passKColumn(groups: Group[]): Column<Group>[] {
+  const k = Math.min(...groups.map(({ passK }) => passK.length));
+  return k > 1 ? [[`pass^${k}`, ({ passK }) => decimal(passK[k - 1]?.value, 2)]] : [];
+}
+
+function forkNotes(groups: Group[]): Part[] {
+  return groups.flatMap((group) => {
+    if (!group.forkSavedTokens) return [];
+    const { count, of } = group.forkSavedTokens;
+    const saved =
+      count > 0
+        ? `Forking saved ${decimal((100 * count) / of, 1)}% of their tokens (${decimal(count, 0)} of ${decimal(of, 0)}). Cost USD leaves those out.`
+        : "Forking saved no tokens.";
+    return [note(`The runs of ${labelOf(group)} are forks. ${saved}`)];
+  });
+}
+
+function outcomes(groups: Group[]): Part {
+  const checks = distinct(groups.flatMap((group) => Object.keys(group.checks)));
+  const stops = (group: Group): string[] =>
+    Object.entries(group.stops).map(([stop, count]) => `${stop} ${count}`);
+  return table(groups, [
+    CONDITION,
+    ["Correct", (group) => `${group.correct}/${group.n}`],
+    ...passKColumn(groups),
+    ...checks.map((name): Column<Group> => [asTitle(name), (group) => share(group.checks[name])]),
+    [
+      "Fault fired",
+      (group) => (group.faultFired ? `${share(group.faultFired)} (${faultsOf(group)})` : NONE),
+    ],
+    ...(groups.some(({ repairs }) => repairs !== null)
+      ? [["Repairs", (group) => decimal(group.repairs, 0)] as Column<Group>]
+      : []),
+    ["Restarts", (group) => String(group.restarts)],
+    ["Excluded", (group) => String(group.excluded)],
+    ["Stop reasons", (group) => stops(group).join(", ")],
+  ]);
+}
+
+function means(groups: Group[]): Part {
+  return table(groups, [
+    CONDITION,
+    ["Turns", (group) => decimal(group.turns, 1)],
+    ["Calls", (group) => decimal(group.toolCalls, 1)],
+    ["Errors", (group) => decimal(group.toolErrors, 1)],
+    ["Tokens", (group) => decimal(group.tokens, 0)],
+    ["Peak context", (group) => decimal(group.peakContext, 0)],
+    ["Cost USD", (group) => cost(group, group.costUsd)],
+    ["Uncached USD", (group) => cost(group, group.uncachedCostUsd)],
+    ["ms per call", (group) => milliseconds(group.msPerCall)],
+    ["Median call ms", (group) => milliseconds(group.medianCallMs)],
+  ]);
+}
+
+function byTask(groups: Group[]): Part[] {
+  const scores = groups.flatMap((group) => group.tasks);
+  const tasks = groupBy(scores, ({ task, seed }) => [task, seed]).map(([first]) => first);
+  const seeds = distinct(tasks.map((each) => each.seed));
+  const [only] = tasks;
+  if (!only) return [];
+  if (tasks.length === 1) return [note(`Task: ${only.task}, seed ${only.seed}.`)];
+  const covered = `${tasks.length} tasks, from seed ${seeds.join(", ")}`;
+  if (tasks.length > MAX_TASK_COLUMNS) return [note(`${covered}. --format json scores each.`)];
+  const columns = tasks.map(({ task, seed }): Column<Group> => {
+    const cell = (group: Group): string => {
+      const score = group.tasks.find((each) => each.task === task && each.seed === seed);
+      return score ? `${score.correct}/${score.n}` : NONE;
+    };
+    return [seeds.length > 1 ? `${task}, seed ${seed}` : task, cell];
+  });
+  return [note(`Correct on each of ${covered}:`), table(groups, [CONDITION, ...columns])];
+}
+
+function priceNotes(groups: Group[]): Part[] {
+  const unpriced = groups.filter((group) => group.n > 0 && group.costUsd === null);
+  const names = distinct(unpriced.map((group) => group.servedModel));
+  return names.map((name) =>
+    note(`No price was known for "${name}". For later runs, --prices can give one.`),
+  );
+}
+
+export const sectionTitle = ({ title, groups }: Section): string =>
+  `Runs of ${title}${groups[0]?.model === SCRIPTED ? " (a program, not a model)" : ""}`;
+
+export const outcomeTables = ({ groups }: Section): Part[] => [
+  outcomes(groups),
+  ...byTask(groups),
+  ...suiteMetricTables(groups),
+  note("Means per run. ms per call is the time spent waiting for tools, over the calls made."),
+  means(groups),
+  ...priceNotes(groups),
+  ...forkNotes(groups),
+];
+
+export const runTables = (section: Section): Part[] => [
+  heading(2, sectionTitle(section)),
+  note(section.setup),
+  ...section.warnings.map((warning) => note(`Warning: ${warning}`)),
+  ...outcomeTables(section),
+  ...faultTables(section.groups),
+  ...verdictTables(section.comparisons),
+];

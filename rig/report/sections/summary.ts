@@ -1,0 +1,193 @@
+// What a report comes to, in sentences.
+
+import type { Report, Section } from "../../analysis/analyse.js";
+import { baselineLabelOf, type Comparison } from "../../analysis/comparison.js";
+import { type Group, labelOf } from "../../analysis/group.js";
+import { replaySentences } from "../../analysis/identical.js";
+import type { PathProbe, Probe } from "../../probe/format.js";
+import { distinct, groupBy } from "../../util/collections.js";
+import { excerpt, plural } from "../../util/text.js";
+import { asTitle, decimal } from "../document.js";
+import {
+  differenceText,
+  excludesZero,
+  intervalText,
+  needsText,
+  type ResultRow,
+  resultRows,
+  signed,
+} from "../result-text.js";
+import { growth, related } from "./definitions.js";
+import { probeTitle } from "./probe.js";
+import { sectionTitle } from "./runs.js";
+
+interface Statement {
+  /** A word or two, such as a verdict. */
+  label: string;
+  text: string;
+  /** The figures behind it. */
+  detail?: string;
+}
+
+export interface Summary {
+  title: string;
+  /** The verdicts counted, if there are many. */
+  tally?: string;
+  statements: Statement[];
+}
+
+/** The claim, and then what backs it. */
+function accuracySentences(row: ResultRow): [string, ...string[]] {
+  const { comparison } = row;
+  const { verdict, difference, margin, withheld, withinMargin, replayed, needs } = comparison;
+  const [ours, theirs] = [labelOf(comparison), baselineLabelOf(comparison)];
+  const scope = row.unit === "task" ? "" : ", on this task";
+  const marginText = `${decimal(100 * margin, 1)} points`;
+  const measured = `The difference in accuracy${row.unit === "task" ? ", averaged over tasks," : ""} is ${signed(difference ?? 0)} points, and could be from ${intervalText(comparison)}.`;
+  switch (verdict) {
+    case null:
+      return [`${ours} can't be compared with ${theirs}: ${withheld}.`];
+    case "identical":
+      return [
+        `The model reads the same bytes on ${ours} as on ${theirs}.`,
+        `That is over ${plural(replayed?.calls ?? 0, "call")} replayed.`,
+      ];
+    case "equivalent":
+      return [`${ours} is as accurate as ${theirs} to within ${marginText}${scope}.`, measured];
+    case "inconclusive":
+      return [
+        `These runs can't tell if ${ours} is as accurate as ${theirs}${scope}.`,
+        measured,
+        ...(excludesZero(comparison) ? ["Among so many conditions, that may be chance."] : []),
+        ...(comparison.withExcluded ? ["It is worse if its excluded runs count as wrong."] : []),
+        ...(needs ? [`To settle it would take ${needsText(row)}.`] : []),
+      ];
+    default:
+      return [
+        `${ours} is ${verdict === "better" ? "more" : "less"} accurate than ${theirs}${scope}.`,
+        measured,
+        ...(withinMargin ? [`That is inside the margin of ${marginText}.`] : []),
+      ];
+  }
+}
+
+/** Left out if some tasks are, since the totals would then not be what was compared. */
+function scoreSentence(comparison: Comparison, groups: Group[]): string[] {
+  if (comparison.verdict === null || comparison.unpairedTasks > 0) return [];
+  const [ours, theirs] = [labelOf(comparison), baselineLabelOf(comparison)].map((label) => {
+    const group = groups.find((each) => labelOf(each) === label);
+    return `${group?.correct} of ${group?.n}`;
+  });
+  return [`Correct runs: ${ours}, against ${theirs}.`];
+}
+
+function comparisonStatement(comparison: Comparison, groups: Group[]): Statement {
+  const [accuracy, ...others] = resultRows(comparison);
+  const moved = ["worse", "better"].flatMap((verdict) => {
+    const listed = others
+      .filter(({ result }) => result.verdict === verdict)
+      .map((row) => `${row.title} (${differenceText(row)})`);
+    return listed.length > 0
+      ? [`${labelOf(comparison)} is ${verdict} in ${listed.join(", and in ")}.`]
+      : [];
+  });
+  const [claim, ...backing] = accuracySentences(accuracy);
+  return {
+    label: comparison.verdict ?? "no verdict",
+    text: [claim, ...moved].join(" "),
+    detail: [
+      ...scoreSentence(comparison, groups),
+      ...backing,
+      ...replaySentences(comparison, labelOf(comparison)),
+    ].join(" "),
+  };
+}
+
+const urgency = ({ label }: Statement): number => ["better", "worse", "failed"].indexOf(label);
+
+const mostUrgent = ({ statements }: Summary): number => Math.max(...statements.map(urgency));
+
+function tallyOf({ comparisons }: Section): string | undefined {
+  const counts = groupBy(comparisons, ({ verdict }) => verdict).map(
+    (alike) => `${alike.length} ${alike[0].verdict ?? "with no verdict"}`,
+  );
+  return comparisons.length > 3
+    ? `${comparisons.length} comparisons of accuracy: ${counts.join(", ")}.`
+    : undefined;
+}
+
+function sectionStatements({ groups, comparisons, warnings }: Section): Statement[] {
+  const uncompared = (group: Group): Statement => ({
+    label: "no verdict",
+    text: `${labelOf(group)} was correct in ${group.correct} of ${plural(group.n, "run")}. There is nothing to compare it with.`,
+  });
+  const bars = groups.flatMap((group) =>
+    Object.entries(group.bars).map(([name, { passed, count, of }]) => ({
+      label: passed ? "passed" : "failed",
+      text: `On ${labelOf(group)}, the bar "${asTitle(name).toLowerCase()}" held in ${count} of ${plural(of, "repeat")}.`,
+    })),
+  );
+  return [
+    ...(comparisons.length > 0
+      ? comparisons
+          .map((each) => comparisonStatement(each, groups))
+          .sort((a, b) => urgency(b) - urgency(a))
+      : groups.map(uncompared)),
+    ...bars,
+    ...warnings.map((text) => ({ label: "warning", text })),
+  ];
+}
+
+function pathStatement(path: PathProbe, baseline: PathProbe, ofSuite: boolean): Statement[] {
+  const { name, status, error = "", tools = [], tokens, identical, changes = [] } = path;
+  if (status === "failed")
+    return [{ label: "failed", text: `${name} could not be probed. ${excerpt(error, 300)}` }];
+  if (!tokens) return [];
+  const estimate = tokens.estimate ? ", by an estimate" : "";
+  if (path === baseline || !baseline.tokens || !related(path, baseline)) {
+    const text = `${name} has ${plural(tools.length, "tool")}, whose definitions take ${decimal(tokens.total, 0)} tokens in each request${estimate}.`;
+    return [{ label: "measured", text }];
+  }
+  const others = ofSuite ? 0 : (path.differences?.length ?? 0);
+  const definitions = identical
+    ? `${name} hands the model the same definitions as ${baseline.name}, byte for byte.`
+    : `The definitions of ${name} differ from those of ${baseline.name} in ${plural(changes.length, "place")}. Tokens in each request: ${growth(path, baseline)}${estimate}.`;
+  const rest =
+    others > 0
+      ? ` Apart from them, it has ${plural(others, "difference")}, in ${distinct(path.differences?.map(({ section }) => (section === "tools" ? "tools' other fields" : section)) ?? []).join(" and ")}.`
+      : "";
+  return [{ label: identical && others === 0 ? "same" : "changed", text: definitions + rest }];
+}
+
+function probeStatements({ suite, paths, gate, warnings = [] }: Probe): Statement[] {
+  const errors = paths.flatMap(({ name, findings }) => {
+    const count = findings.filter(({ severity }) => severity === "error").length;
+    const text = `${name} has ${plural(count, "finding")} of severity error.`;
+    return count > 0 ? [{ label: "warning", text }] : [];
+  });
+  const against = gate?.against ? ` against ${gate.against}` : "";
+  const outcome = gate?.passed ? "passed" : "failed";
+  return [
+    ...(gate
+      ? [{ label: outcome, text: [`The gate${against} ${outcome}.`, ...gate.failures].join(" ") }]
+      : []),
+    ...paths.flatMap((path) => pathStatement(path, paths[0] as PathProbe, suite !== undefined)),
+    ...errors,
+    ...warnings.map((text) => ({ label: "warning", text })),
+  ];
+}
+
+/** What is worse, or has failed, comes first. */
+export function summariesOf({ sections, probes, skipped = [] }: Report): Summary[] {
+  return [
+    { title: "Records", statements: skipped.map((text) => ({ label: "warning", text })) },
+    ...sections.map((each) => ({
+      title: sectionTitle(each),
+      tally: tallyOf(each),
+      statements: sectionStatements(each),
+    })),
+    ...probes.map((each) => ({ title: probeTitle(each), statements: probeStatements(each) })),
+  ]
+    .filter(({ statements }) => statements.length > 0)
+    .sort((a, b) => mostUrgent(b) - mostUrgent(a));
+}

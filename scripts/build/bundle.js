@@ -1,0 +1,57 @@
+// Joins the compiled commands and their libraries into a few files. Loading some 300 modules one by
+// one would take a third of a small probe's time, and an install needs none of those libraries.
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const shared = { bundle: true, metafile: true, logLevel: "warning" };
+
+rmSync("dist/bundle", { recursive: true, force: true });
+const commands = await build({
+  ...shared,
+  entryPoints: ["dist/scripts/cli.js"],
+  outdir: "dist/bundle",
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  mainFields: ["module", "main"],
+  // The public API needs these installed in any case.
+  external: ["openai", "jiti"],
+  // For the CommonJS libraries.
+  banner: {
+    js: 'import nodeModule from "node:module"; const require = nodeModule.createRequire(import.meta.url);',
+  },
+  minifyWhitespace: true,
+  lineLimit: 200,
+});
+copyFileSync(
+  "node_modules/gpt-tokenizer/data/o200k_base.tiktoken",
+  "dist/bundle/o200k_base.tiktoken",
+);
+
+chmodSync("dist/bundle/cli.js", 0o755);
+
+const page = await build({
+  ...shared,
+  entryPoints: ["rig/report/html/browser/main.tsx"],
+  outdir: "dist/page",
+  minify: true,
+  target: "es2022",
+  banner: {
+    js: "/*! Holds Preact (MIT), Observable Plot and D3 (ISC). Their notices are in wirerig's dist/NOTICES.txt. */",
+  },
+});
+
+const libraries = [commands, page].flatMap(({ metafile }) =>
+  Object.keys(metafile.inputs).flatMap(
+    (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
+  ),
+);
+const notices = [...new Set(libraries)].sort().map((folder) => {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const texts = readdirSync(folder)
+    .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+    .map((file) => readFileSync(join(folder, file), "utf8"));
+  return [`# ${name} ${version} (${license})`, ...texts].join("\n\n");
+});
+writeFileSync("dist/NOTICES.txt", notices.join("\n\n"));

@@ -1,0 +1,44 @@
+import type { Command } from "commander";
+import { requireLlama } from "../../rig/models/local/llama.js";
+import { requireFreePort, serveModel } from "../../rig/models/local/serve.js";
+import { defaultWeights, userWeights } from "../../rig/models/local/weights.js";
+import { RigFailure } from "../../rig/util/errors.js";
+import { nonEmpty, wholeNumber } from "../flags/values.js";
+import { abortOnInterrupt } from "../terminal/interrupt.js";
+import { log, print } from "../terminal/output.js";
+import { stdoutLost } from "../terminal/streams.js";
+
+interface Flags {
+  weights?: string;
+  store: string;
+  port: number;
+}
+
+async function model(extra: string[], { weights: path, store, port }: Flags): Promise<void> {
+  const signal = abortOnInterrupt();
+  const job = { signal, progress: (message: string) => log(`model: ${message}`) };
+  await requireLlama(signal);
+  await requireFreePort(port);
+  const weights = path ? await userWeights(path, store, job) : await defaultWeights(store, job);
+  job.progress(`loading ${weights.file}`);
+  const { url, server } = await serveModel(weights, port, extra, signal);
+  stdoutLost.addEventListener("abort", () => void server.stop());
+  log("Serving until Ctrl-C. Give another command these flags:");
+  print(`--model ${weights.name} --base-url ${url}\n`);
+  const { story } = await server.ended;
+  if (!stdoutLost.aborted) throw new RigFailure(`llama-server ${story}`);
+}
+
+export function define(command: Command): void {
+  command
+    .description("Serve a small tool-calling model on loopback, with llama.cpp")
+    .argument("[llama-args...]", "more flags for llama-server, after --")
+    .option(
+      "--weights <path>",
+      "a GGUF file, or a folder (default: download SmolLM2-1.7B-Instruct)",
+      nonEmpty,
+    )
+    .option("--store <dir>", "where converted weights are kept", nonEmpty, ".wirerig/models")
+    .option("--port <n>", "the port on 127.0.0.1", wholeNumber(1, 65535), 8080)
+    .action(model);
+}
