@@ -1,7 +1,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { accessAt } from "../api/setup/access.js";
+import { accessAt } from "../rig/models/access.js";
 import { executeRuns } from "../rig/experiment/execute.js";
 import { fleet } from "../suites/fleet/index.js";
 import { cliWithApi, experiment, reportOf } from "./support/api-commands.ts";

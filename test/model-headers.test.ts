@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { accessAt, headerSecrets } from "../api/setup/access.js";
+import { accessAt, headerSecrets } from "../rig/models/access.js";
 import {
   cliWithApi,
   experiment,

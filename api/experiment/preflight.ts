@@ -8,6 +8,7 @@ import type { Suite, Task } from "../../rig/core/suite.js";
 import { listed } from "../../rig/core/tools.js";
 import type { Plan } from "../../rig/experiment/plan.js";
 import type { ModelSetup, RunContext } from "../../rig/experiment/run.js";
+import type { AccessOptions } from "../../rig/models/access.js";
 import { rejectionsOf } from "../../rig/probe/findings/index.js";
 import type { PathProbe } from "../../rig/probe/format.js";
 import { inspectPath } from "../../rig/probe/inspect.js";
@@ -17,7 +18,6 @@ import { InputError, pickByName, RigFailure } from "../../rig/util/errors.js";
 import { startChild } from "../../rig/util/processes/child.js";
 import { someOf } from "../../rig/util/text.js";
 import { warn } from "../../scripts/terminal/output.js";
-import type { AccessFlags } from "../setup/access.js";
 import { modelKeys } from "../setup/targets.js";
 
 /** A gateway passes a request for Claude on. A local server that speaks the same API takes any schema. */
@@ -102,7 +102,7 @@ export async function checkTriggers(conditions: Condition[], open: OpenPath): Pr
 /** Runs a shell command before each path is opened, without any variable that holds the model's key. */
 export async function resetting(
   open: OpenPath,
-  { reset: line, ...flags }: AccessFlags & { reset?: string },
+  { reset: line, ...flags }: AccessOptions & { reset?: string },
   conceal: Conceal,
   signal: AbortSignal,
 ): Promise<OpenPath> {

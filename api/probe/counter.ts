@@ -1,8 +1,8 @@
+import { findAccess } from "../../rig/models/access.js";
 import { SCRIPTED } from "../../rig/models/scripted.js";
 import { localCounter, type WithCounter } from "../../rig/models/token-counter.js";
 import { ModelError } from "../../rig/util/errors.js";
 import { warn } from "../../scripts/terminal/output.js";
-import { findAccess } from "../setup/access.js";
 import type { EndpointFlags } from "../setup/models.js";
 
 /** Each count is a request, and the API limits them by the minute. */
@@ -13,7 +13,7 @@ export function bestCounter(flags: EndpointFlags, signal: AbortSignal): WithCoun
   return async (counts, work) => {
     // Only the Messages API counts, and another provider's address and headers are not for it.
     const canCount = flags.model !== SCRIPTED && flags.provider !== "openai";
-    const access = canCount ? await findAccess(flags) : undefined;
+    const access = canCount ? await findAccess(flags, warn) : undefined;
     if (access && counts > MOST_ENDPOINT_COUNTS) {
       warn(
         `Tokens are a local estimate, as counting them would take over ${MOST_ENDPOINT_COUNTS} requests.`,

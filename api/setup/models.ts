@@ -1,7 +1,9 @@
 import { type Command, Option } from "commander";
 import type { Suite } from "../../rig/core/suite.js";
 import type { ModelSetup } from "../../rig/experiment/run.js";
+import { type AccessOptions, findAccess, noAccess } from "../../rig/models/access.js";
 import { connectModel } from "../../rig/models/connect.js";
+import { chooseEffort, refuseUnlistedEffort } from "../../rig/models/effort.js";
 import { type Access, PROVIDERS, type Provider } from "../../rig/models/key.js";
 import { loadPrices, priceOf } from "../../rig/models/prices.js";
 import { SCRIPTED, scriptedModel } from "../../rig/models/scripted.js";
@@ -9,13 +11,11 @@ import { distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
 import { each, nonEmpty, wholeNumber } from "../../scripts/flags/values.js";
 import { warn } from "../../scripts/terminal/output.js";
-import { type AccessFlags, findAccess, noAccess } from "./access.js";
-import { chooseEffort, refuseUnlistedEffort } from "./effort.js";
 
 export const DEFAULT_MODEL = "claude-opus-5";
 const DEFAULT_MAX_TOKENS = 16_000;
 
-export interface EndpointFlags extends AccessFlags {
+export interface EndpointFlags extends AccessOptions {
   model: string;
 }
 
@@ -93,11 +93,11 @@ export async function chooseSubject(
     const model = scriptedModel(suite.solver);
     return { model, name, effort: null, endpoint: null, maxTokens: null, turnCap, prices };
   }
-  const access: Access | undefined = (await findAccess(flags)) ?? (unused ? {} : undefined);
+  const access: Access | undefined = (await findAccess(flags, warn)) ?? (unused ? {} : undefined);
   if (!access) throw noAccess(provider, suite.solver !== undefined);
   if (provider === "openai" && name === DEFAULT_MODEL && !access.baseUrl)
     throw new InputError("--provider openai needs a --model.");
-  const effort = chooseEffort(flags, priceOf(prices, name), access.baseUrl);
+  const effort = chooseEffort(flags, priceOf(prices, name), access.baseUrl, warn);
   const maxTokens = flags.maxTokens ?? DEFAULT_MAX_TOKENS;
   const settings = { ...access, model: name, effort, maxTokens, onNotice: warn };
   const model = await connectModel(provider, settings);

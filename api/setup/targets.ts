@@ -4,12 +4,12 @@ import { REVISIONS } from "../../client/session/sdks/sdk.js";
 import { resolveTargets, type TargetRequest } from "../../client/targets/resolve.js";
 import type { Target } from "../../client/targets/target.js";
 import { type Condition, isBuiltIn, serverOf } from "../../rig/core/condition.js";
+import { type AccessOptions, headerSecrets } from "../../rig/models/access.js";
 import { readAccess } from "../../rig/models/key.js";
 import { InputError, pickByName } from "../../rig/util/errors.js";
 import { each, names, nonEmpty } from "../../scripts/flags/values.js";
-import { type AccessFlags, headerSecrets } from "./access.js";
 
-export interface TargetFlags extends AccessFlags {
+export interface TargetFlags extends AccessOptions {
   sources: TargetRequest["sources"];
   header?: string[];
   env?: string[];
@@ -52,7 +52,7 @@ export function addTargetFlags(command: Command): Command {
 }
 
 /** OpenAI's key is the model's only if that is the provider. Otherwise a server may have a use for it. */
-export async function modelKeys(flags: AccessFlags): Promise<(string | undefined)[]> {
+export async function modelKeys(flags: AccessOptions): Promise<(string | undefined)[]> {
   const accesses = await Promise.all([readAccess(), readAccess(flags.provider)]);
   return [...accesses.map(({ key }) => key), ...(await headerSecrets(flags))];
 }

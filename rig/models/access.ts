@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { parseHeaders } from "../../rig/models/headers.js";
-import { secretsOf } from "../../rig/models/http/redact.js";
-import { type Access, keyNameOf, type Provider, readAccess } from "../../rig/models/key.js";
-import { SCRIPTED } from "../../rig/models/scripted.js";
-import { InputError } from "../../rig/util/errors.js";
-import { warn } from "../../scripts/terminal/output.js";
+import { InputError } from "../util/errors.js";
+import { parseHeaders } from "./headers.js";
+import { secretsOf } from "./http/redact.js";
+import { type Access, keyNameOf, type Provider, readAccess } from "./key.js";
+import { SCRIPTED } from "./scripted.js";
+import type { OnNotice } from "./settings.js";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
@@ -24,6 +24,7 @@ export function accessAt(
   key: string | undefined,
   provider: Provider = "anthropic",
   headers: Access["headers"] = {},
+  warn: OnNotice = () => {},
 ): Access {
   const { origin, pathname, protocol, hostname } = parseAddress(address);
   // Anthropic's SDK adds /v1 itself, and OpenAI's doesn't. Servers print their address either way.
@@ -45,31 +46,34 @@ export function accessAt(
   return { baseUrl };
 }
 
-export interface AccessFlags {
+export interface AccessOptions {
   provider?: Provider;
   baseUrl?: string;
   modelHeader?: string[];
 }
 
-async function givenAccess({ provider, modelHeader = [] }: AccessFlags): Promise<Access> {
+async function givenAccess({ provider, modelHeader = [] }: AccessOptions): Promise<Access> {
   const { headers, ...rest } = await readAccess(provider);
   return { ...rest, headers: { ...headers, ...parseHeaders(modelHeader, "--model-header") } };
 }
 
 /** Undefined when there is neither a key nor a --base-url. */
-export async function findAccess(flags: AccessFlags): Promise<Access | undefined> {
-  const { key, baseUrl, headers } = await givenAccess(flags);
-  if (!key && !flags.baseUrl) return undefined;
-  const address = flags.baseUrl ?? baseUrl;
-  return address ? accessAt(address, key, flags.provider, headers) : { key, headers };
+export async function findAccess(
+  options: AccessOptions,
+  warn: OnNotice,
+): Promise<Access | undefined> {
+  const { key, baseUrl, headers } = await givenAccess(options);
+  if (!key && !options.baseUrl) return undefined;
+  const address = options.baseUrl ?? baseUrl;
+  return address ? accessAt(address, key, options.provider, headers, warn) : { key, headers };
 }
 
 /** A shorter value, such as "true" or a team's name, would be found in variables that don't hold it. */
 const SHORTEST_HEADER_SECRET = 12;
 
 /** The values of the model's headers that no server and no --reset command may be given. */
-export async function headerSecrets(flags: AccessFlags): Promise<string[]> {
-  const { headers } = await givenAccess(flags);
+export async function headerSecrets(options: AccessOptions): Promise<string[]> {
+  const { headers } = await givenAccess(options);
   return secretsOf({ headers })
     .map(([value]) => value)
     .filter((value) => value.length >= SHORTEST_HEADER_SECRET);

@@ -1,7 +1,7 @@
-import type { Provider } from "../../rig/models/key.js";
-import type { Price } from "../../rig/models/prices.js";
-import { InputError, pickByName } from "../../rig/util/errors.js";
-import { warn } from "../../scripts/terminal/output.js";
+import { InputError, pickByName } from "../util/errors.js";
+import type { Provider } from "./key.js";
+import type { Price } from "./prices.js";
+import type { OnNotice } from "./settings.js";
 
 /** As Anthropic's SDK 1.25 and OpenAI's 6.49 list them. */
 const EFFORTS: Record<Provider, string[]> = {
@@ -22,6 +22,7 @@ export function chooseEffort(
   { model, effort, provider }: { model: string; effort?: string; provider: Provider },
   price: Price | undefined,
   baseUrl: string | undefined,
+  warn: OnNotice,
 ): string | null {
   if (!effort) return price?.effort ? "low" : null;
   if (price?.effort === false)
