@@ -2,98 +2,42 @@ import { existsSync } from "node:fs";
 import { type Condition, titleOf } from "../../rig/core/condition.js";
 import { withPath } from "../../rig/core/path.js";
 import { systemOf } from "../../rig/core/suite.js";
-import { priceForBudget } from "../../rig/experiment/budget.js";
-import { ASSUMED, type CostRange, costOfOneRun } from "../../rig/experiment/estimate.js";
-import { type Plan, type PlannedRun, planRuns } from "../../rig/experiment/plan.js";
-import type { RunContext } from "../../rig/experiment/run.js";
+import { costOfRuns, type Estimate, totalOf } from "../../rig/experiment/estimate.js";
+import { type PlannedRun, planRuns } from "../../rig/experiment/plan.js";
 import { o200kCounter } from "../../rig/models/o200k.js";
 import { recordFileIn } from "../../rig/records/append.js";
-import { decimal, NONE, note, table } from "../../rig/report/document.js";
 import { toMarkdown } from "../../rig/report/markdown.js";
-import { groupBy, sum } from "../../rig/util/collections.js";
-import { plural, someOf } from "../../rig/util/text.js";
-import { print } from "../../scripts/terminal/output.js";
+import { estimateTables } from "../../rig/report/sections/estimate.js";
+import { groupBy } from "../../rig/util/collections.js";
 import { loadStored } from "../setup/stored.js";
 import { findBatch } from "./batch.js";
-import type { Manner } from "./run.js";
-
-interface Row extends CostRange {
-  runs: [PlannedRun, ...PlannedRun[]];
-}
-
-function rangeOf(rows: Row[]): string {
-  if (rows.some(({ usd }) => usd === null)) return "unknown";
-  return [0, 1]
-    .map(
-      (end) => `$${decimal(sum(rows.map(({ runs, usd }) => runs.length * (usd?.[end] ?? 0))), 2)}`,
-    )
-    .join(" to ");
-}
+import type { Experiment } from "./plan.js";
 
 /** Lists each condition's tools, to count their tokens. Calls no model and no tool, and writes nothing. */
-export async function dryRun(
-  design: Plan,
-  { suite, open }: Omit<RunContext, "stamp">,
-  out: string,
-  manner: Manner,
-): Promise<void> {
-  const file = existsSync(recordFileIn(out)) ? recordFileIn(out) : undefined;
-  const ledger = await findBatch(suite, design, recordFileIn(out), manner);
-  if (manner.budget !== undefined) design.subjects.forEach(priceForBudget);
-  const earlier = file
-    ? (await loadStored([file])).runs.filter((run) => run.suite === suite.name)
-    : [];
+export async function dryRun(experiment: Experiment): Promise<{ estimate: Estimate; text: string }> {
+  const { suite, plan, settings } = experiment;
+  const batch = await findBatch(experiment);
+  const files = settings.out ? [recordFileIn(settings.out)].filter(existsSync) : [];
+  const earlier = (await loadStored(files, settings)).runs.filter(
+    (run) => run.suite === suite.name,
+  );
+  const open = experiment.paths({ lenient: true });
   const count = o200kCounter();
   const firstPrompt = new Map<Condition, number>();
-  for (const condition of design.conditions) {
+  for (const condition of plan.conditions) {
     const { value: tools } = await withPath(await open(condition), (path) => path.list());
-    firstPrompt.set(
-      condition,
-      await count(JSON.stringify([systemOf(suite, condition.arm), design.tasks[0]?.prompt, tools])),
-    );
+    const request = [systemOf(suite, condition.arm), plan.tasks[0]?.prompt, tools];
+    firstPrompt.set(condition, await count(JSON.stringify(request)));
   }
-  const left = [...planRuns(design, manner.shard)].filter((planned) => !ledger.isDone(planned));
-  const placeOf = ({ subject, condition }: PlannedRun): number =>
-    design.subjects.indexOf(subject) * design.conditions.length +
-    design.conditions.indexOf(condition);
+  const left = [...planRuns(plan, settings.shard)].filter((planned) => !batch.isDone(planned));
+  const placeOf = ({ model, condition }: PlannedRun): number =>
+    plan.models.indexOf(model) * plan.conditions.length + plan.conditions.indexOf(condition);
   const rows = groupBy(left, placeOf)
     .sort(([a], [b]) => placeOf(a) - placeOf(b))
-    .map(
-      (runs): Row => ({
-        runs,
-        ...costOfOneRun(runs[0].subject, firstPrompt.get(runs[0].condition) ?? 0, earlier),
-      }),
-    );
-  const notes = [
-    ...(rows.some(({ earlierRuns, usd }) => usd && earlierRuns === 0)
-      ? [`Assumed: a run takes ${ASSUMED}.`]
-      : []),
-    ...(rows.some(({ usd }) => !usd) ? ["Give an unknown price with --prices."] : []),
-    ...(design.sources ? ["Forks cost less, by the start that they share."] : []),
-    "This is an estimate. --budget sets a limit.",
-  ];
-  print(
-    toMarkdown([
-      note(
-        `${design.sequential ? "Up to " : ""}${plural(left.length, "run")}, on ${plural(design.tasks.length, "task")} of ${suite.name}: ${someOf(design.tasks.map(({ id }) => id))}. Cost: ${rangeOf(rows)}.`,
-      ),
-      table(rows, [
-        ["Model", ({ runs }) => runs[0].subject.name],
-        ["Effort", ({ runs }) => runs[0].subject.effort ?? NONE],
-        ["Condition", ({ runs }) => titleOf(runs[0].condition)],
-        ["Runs", ({ runs }) => decimal(runs.length, 0)],
-        ["Cost", (row) => rangeOf([row])],
-        [
-          "From",
-          ({ earlierRuns, usd }) =>
-            earlierRuns > 0
-              ? `the cheapest and dearest of ${earlierRuns} earlier runs`
-              : usd
-                ? "assumed lengths"
-                : NONE,
-        ],
-      ]),
-      note(notes.join(" ")),
-    ]),
-  );
+    .map(({ 0: { model, condition }, length: runs }) => ({
+      ...{ model: model.name, effort: model.effort, condition: titleOf(condition), runs },
+      ...costOfRuns(runs, model, firstPrompt.get(condition) ?? 0, earlier),
+    }));
+  const estimate = { runs: left.length, usd: totalOf(rows), rows };
+  return { estimate, text: toMarkdown(estimateTables(estimate, suite.name, plan)) };
 }

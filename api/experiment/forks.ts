@@ -1,14 +1,15 @@
-// Which recorded runs a fork or a replay starts from.
-
+// Which recorded runs an experiment forks, and the settings that it takes from them.
+import { flagOf } from "../options/values.js";
+import { asRecorded } from "../setup/conditions.js";
+import type { ExperimentSettings } from "./options.js";
 import type { Condition } from "../../rig/core/condition.js";
 import { isExcluded, type RunRecord } from "../../rig/records/record.js";
 import { distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
 import { sameJson } from "../../rig/util/json.js";
-import { log } from "../../scripts/terminal/output.js";
-import { loadRecords, noRecords } from "../setup/stored.js";
+import { loadRecords, noRecords, ofCondition } from "../setup/stored.js";
 
-/** Each flag that a fork must share with its source. */
+/** Each option that a fork must share with its parent. */
 const HELD = {
   arm: (record) => record.arm,
   seed: (record) => record.seed,
@@ -18,18 +19,10 @@ const HELD = {
   turnCap: (record) => record.settings.turnCap,
 } satisfies Record<string, (record: RunRecord) => unknown>;
 
-type Held = { [Flag in keyof typeof HELD]?: unknown };
-
-export function ofCondition(records: RunRecord[], name: string): RunRecord[] {
-  const found = records.filter((record) => record.condition === name);
-  if (found.length > 0) return found;
-  throw new InputError(
-    `No run is of ${name}. These are of ${distinct(records.map((record) => record.condition)).join(", ")}.`,
-  );
-}
+type Held = { [Option in keyof typeof HELD]?: unknown };
 
 /** The runs with no fault on the target's own path, as they share the most with it. Else the baseline's. */
-function likeliestSource(records: RunRecord[], target: Condition | undefined): string {
+function likeliestCondition(records: RunRecord[], target: Condition | undefined): string {
   const plain = records.filter(({ resolvedCondition: { faults } }) => faults.length === 0);
   const samePath = plain.find(
     (record) =>
@@ -39,35 +32,43 @@ function likeliestSource(records: RunRecord[], target: Condition | undefined): s
   return ((samePath ?? baseline ?? records[0]) as RunRecord).condition;
 }
 
-/** `given` holds only the flags that the user typed. They pick among the runs, which then set the rest. */
-export async function forkSources(
+/** Only the options that were `typed` pick among the runs, which then set the rest. */
+export async function chooseParents(
   from: string,
-  given: Held & { baseline?: string; task?: string[] },
-  target: Condition | undefined,
-): Promise<{ sources: RunRecord[]; held: Held }> {
-  const all = await loadRecords([from], (record) => !isExcluded(record) && !record.fork);
+  settings: ExperimentSettings,
+  typed: string[],
+  asked: Condition[],
+): Promise<{ settings: ExperimentSettings; conditions: Condition[]; parents: RunRecord[] }> {
+  const { baseline, task, arm: [arm, otherArm] = [] } = settings;
+  if (otherArm) throw new InputError("A fork keeps its source's arm. Give --arm one at a time.");
+  const all = await loadRecords([from], settings, (record) => !isExcluded(record) && !record.fork);
   if (all.length === 0) throw noRecords([from]);
-  let sources = ofCondition(all, given.baseline ?? likeliestSource(all, target));
+  let parents = ofCondition(all, baseline ?? likeliestCondition(all, asked.at(-1)));
   const held: Held = {};
-  for (const [flag, read] of Object.entries(HELD) as [
-    keyof Held,
-    (record: RunRecord) => unknown,
-  ][]) {
-    const values = distinct(sources.map(read));
-    const option = `--${flag.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)}`;
-    held[flag] = given[flag] ?? values[0];
-    if (!values.includes(held[flag]) || (given[flag] === undefined && values.length > 1)) {
+  for (const option of Object.keys(HELD) as (keyof Held)[]) {
+    const values = distinct<unknown>(parents.map((record) => HELD[option](record)));
+    const given = typed.includes(option) ? { ...settings, arm }[option] : undefined;
+    held[option] = given ?? values[0];
+    if (!values.includes(held[option]) || (given === undefined && values.length > 1)) {
       throw new InputError(
-        `A fork keeps its source's ${option}, and the runs in ${from} have ${values.map((value) => value ?? "none").join(", ")}. Pick one of those.`,
+        `A fork keeps its source's ${flagOf(option)}, and the runs in ${from} have ${values.map((value) => value ?? "none").join(", ")}. Pick one of those.`,
       );
     }
-    sources = sources.filter((record) => read(record) === held[flag]);
+    parents = parents.filter((record) => HELD[option](record) === held[option]);
   }
-  if (given.task) sources = sources.filter((record) => given.task?.includes(record.task));
-  const [first] = sources;
+  if (task) parents = parents.filter((record) => task.includes(record.task));
+  const [first] = parents;
   if (!first) throw new InputError(`No run in ${from} is of those tasks. Leave --task out.`);
-  log(
-    `Forking ${sources.length} of the runs of ${first.condition}. --baseline picks another condition.`,
+  settings.progress(
+    `Forking ${parents.length} of the runs of ${first.condition}. --baseline picks another condition.`,
   );
-  return { sources, held };
+  const conditions = asked
+    .filter(({ name }) => name !== first.condition)
+    .map((condition) => asRecorded(condition, first.resolvedCondition));
+  if (conditions.length === 0)
+    throw new InputError(
+      "A fork down its source's own condition is only a copy. Name another with --condition.",
+    );
+  const merged = { ...settings, ...held, arm: held.arm && [held.arm] } as ExperimentSettings;
+  return { settings: merged, conditions, parents };
 }

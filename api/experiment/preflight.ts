@@ -1,33 +1,30 @@
-// What an experiment does for a user's own servers that a built-in path doesn't need.
-
+// What is checked on the real servers before anything is spent.
 import { CONDITIONS } from "../../client/conditions/built-in.js";
 import { unsentInstructions } from "../../rig/analysis/warnings.js";
 import { type Condition, isBuiltIn, type OpenPath, serverOf } from "../../rig/core/condition.js";
 import { withPath } from "../../rig/core/path.js";
 import type { Suite, Task } from "../../rig/core/suite.js";
 import { listed } from "../../rig/core/tools.js";
-import type { Plan } from "../../rig/experiment/plan.js";
-import type { ModelSetup, RunContext } from "../../rig/experiment/run.js";
-import type { AccessOptions } from "../../rig/models/access.js";
+import type { ModelSetup } from "../../rig/experiment/plan.js";
 import { rejectionsOf } from "../../rig/probe/findings/index.js";
 import type { PathProbe } from "../../rig/probe/format.js";
 import { inspectPath } from "../../rig/probe/inspect.js";
-import { type Conceal, concealer } from "../../rig/secrets/conceal.js";
+import { concealer } from "../../rig/secrets/conceal.js";
 import { distinct, groupBy } from "../../rig/util/collections.js";
 import { InputError, pickByName, RigFailure } from "../../rig/util/errors.js";
-import { startChild } from "../../rig/util/processes/child.js";
+import { sameJson } from "../../rig/util/json.js";
 import { someOf } from "../../rig/util/text.js";
-import { warn } from "../../scripts/terminal/output.js";
-import { modelKeys } from "../setup/targets.js";
+import { conditionOf } from "../setup/targets.js";
+import type { Experiment } from "./plan.js";
 
 /** A gateway passes a request for Claude on. A local server that speaks the same API takes any schema. */
 const followsAnthropicRules = ({ provider, name, endpoint }: ModelSetup): boolean =>
   provider === "anthropic" && (name.includes("claude") || endpoint === "https://api.anthropic.com");
 
 /** A check on a tool that isn't there would fail every run, or pass every one. */
-function unknownToolsIn(suite: Suite, tasks: Task[], paths: PathProbe[], own: string[]): string[] {
+function unknownToolsIn(suite: Suite, tasks: Task[], paths: PathProbe[], ofSuite: string[]): string[] {
   const offered = distinct([
-    ...own,
+    ...ofSuite,
     ...paths.flatMap((path) =>
       [...(path.tools ?? []), ...(path.catalog?.tools ?? [])].map(({ name }) => name),
     ),
@@ -42,11 +39,15 @@ function unknownToolsIn(suite: Suite, tasks: Task[], paths: PathProbe[], own: st
 }
 
 /** Throws, before anything is spent, if a server doesn't start, or its tools can't serve these runs. */
-export async function checkServers(
-  servers: Condition[],
-  { subjects, conditions, tasks }: Plan,
-  { suite, seed, open, signal, secrets = [] }: Omit<RunContext, "stamp">,
-): Promise<void> {
+async function checkServers(experiment: Experiment, open: OpenPath): Promise<void> {
+  const { suite, served, plan, targets, secrets, settings } = experiment;
+  const { models, conditions, tasks, seed } = plan;
+  const { signal, warn } = settings;
+  // The servers of a user's suite are as likely to be at fault as the user's own.
+  const servers =
+    served && served !== suite.name
+      ? groupBy(conditions, ({ path }) => path).map(([first]) => first)
+      : targets.map(conditionOf);
   const conceal = concealer(secrets);
   const expected = listed(suite.createTools({ seed, arm: suite.arms?.[0]?.name })).map(
     ({ name }) => name,
@@ -61,7 +62,7 @@ export async function checkServers(
     for (const { code, tool, message } of await rejectionsOf(inspection)) {
       const rejection = `${name}: ${code} on ${tool}. ${message}`;
       // With two tools of one name, no call can say which is meant.
-      if (subjects.some(followsAnthropicRules) || code === "duplicate_name")
+      if (models.some(followsAnthropicRules) || code === "duplicate_name")
         problems.push(rejection);
       else warn(conceal(`${rejection} These runs don't go to that API, so they go ahead.`));
     }
@@ -83,7 +84,7 @@ export async function checkServers(
 }
 
 /** Throws if a fault of the user's waits for a tool that its path doesn't have. */
-export async function checkTriggers(conditions: Condition[], open: OpenPath): Promise<void> {
+async function checkTriggers(conditions: Condition[], open: OpenPath): Promise<void> {
   const builtIn = new Set(CONDITIONS.flatMap(({ faults }) => faults));
   const toolsOf = ({ faults }: Condition): string[] =>
     faults.flatMap((fault) => (builtIn.has(fault) ? [] : (fault.at.tool ?? [])));
@@ -99,35 +100,22 @@ export async function checkTriggers(conditions: Condition[], open: OpenPath): Pr
   }
 }
 
-/** Runs a shell command before each path is opened, without any variable that holds the model's key. */
-export async function resetting(
+async function warnOfWastedForks(
+  { plan: { conditions, parents }, restore, settings }: Experiment,
   open: OpenPath,
-  { reset: line, ...flags }: AccessOptions & { reset?: string },
-  conceal: Conceal,
-  signal: AbortSignal,
-): Promise<OpenPath> {
-  if (!line) return open;
-  const keys = await modelKeys(flags);
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name, value]) =>
-        !name.startsWith("ANTHROPIC_") && !keys.some((key) => key && value?.includes(key)),
-    ),
-  );
-  return async (condition, occasion) => {
-    signal.throwIfAborted();
-    const child = startChild(
-      { command: line, args: [], shell: true },
-      { ...env, WIRERIG_CONDITION: condition.name, WIRERIG_SERVER: serverOf(condition) },
+): Promise<void> {
+  for (const condition of parents ? conditions : []) {
+    const { value: tools } = await withPath(await open(condition), (path) => path.list());
+    if (parents?.some((parent) => sameJson(restore(parent, condition).tools, tools))) continue;
+    settings.warn(
+      `The definitions of ${condition.name} differ from those recorded, so its runs start afresh, and forking saves nothing.`,
     );
-    const stop = (): void => void child.stop();
-    signal.addEventListener("abort", stop);
-    child.stdin.end();
-    child.stdout.resume();
-    const { ok, story } = await child.ended;
-    signal.removeEventListener("abort", stop);
-    if (!ok)
-      throw new RigFailure(conceal(`The --reset command ${story}\nNo further run was started.`));
-    return open(condition, occasion);
-  };
+  }
+}
+
+export async function preflight(experiment: Experiment): Promise<void> {
+  const open = experiment.paths({ lenient: true });
+  await checkServers(experiment, open);
+  await checkTriggers(experiment.plan.conditions, open);
+  await warnOfWastedForks(experiment, open);
 }

@@ -4,17 +4,16 @@ import { resolve } from "node:path";
 import type { Target } from "../../client/targets/target.js";
 import { storedValues } from "../../client/targets/values.js";
 import { differences, type ServerFacts, serverTraits } from "../../rig/analysis/traits.js";
-import { type Condition, titleOf } from "../../rig/core/condition.js";
+import { type Condition, type OpenPath, titleOf } from "../../rig/core/condition.js";
 import { withPath } from "../../rig/core/path.js";
-import { hashOf, type RunContext } from "../../rig/experiment/run.js";
+import { hashOf } from "../../rig/experiment/record.js";
 import type { ServerValues } from "../../rig/records/record.js";
 import type { Run } from "../../rig/records/run.js";
 import { concealer, concealIn, type Secret } from "../../rig/secrets/conceal.js";
 import { digestOf } from "../../rig/secrets/digest.js";
 import { InputError } from "../../rig/util/errors.js";
-import { warn } from "../../scripts/terminal/output.js";
 import { targetOf } from "../setup/targets.js";
-import type { Manner } from "./run.js";
+import type { Experiment } from "./plan.js";
 
 const SCRIPT = /\.([cm]?[jt]s|py|rb|sh|php)$/;
 
@@ -34,8 +33,7 @@ function scriptHashOf({ endpoint }: Target): string | undefined {
 /** Undefined for a built-in path. */
 export function serverValuesOf(
   condition: Condition,
-  { targets = [], reset }: Manner,
-  secrets: Secret[],
+  { targets, secrets, settings: { reset } }: Experiment,
 ): ServerValues | undefined {
   const target = targetOf(condition, targets);
   if (!target) return undefined;
@@ -55,12 +53,12 @@ export const keptFromHashes = (earlier: Run[], secrets: Secret[]): Secret[] =>
 /** Throws, before anything is spent, if a condition's server is not the one that its runs so far had. */
 export async function refuseOtherServers(
   earlier: Run[],
-  conditions: Condition[],
-  manner: Manner,
-  { open, secrets = [] }: Pick<RunContext, "open" | "secrets">,
+  experiment: Experiment,
+  open: OpenPath,
 ): Promise<void> {
+  const { plan, secrets, settings } = experiment;
   const unhashed = keptFromHashes(earlier, secrets);
-  for (const condition of conditions) {
+  for (const condition of plan.conditions) {
     const runs = earlier.filter((run) => titleOf(run.resolvedCondition) === titleOf(condition));
     if (runs.length === 0) continue;
     const { value: tools, log } = await withPath(await open(condition), (path) => path.list());
@@ -69,7 +67,7 @@ export async function refuseOtherServers(
       plan: runs[0]?.plan,
       revision: log.revision,
       serverInfo: concealIn(log.serverInfo, concealer(secrets)),
-      serverValues: serverValuesOf(condition, manner, secrets),
+      serverValues: serverValuesOf(condition, experiment),
       hashes: {
         tools: hashOf(JSON.stringify(tools), unhashed),
         instructions: log.instructions && hashOf(log.instructions, unhashed),
@@ -90,6 +88,6 @@ export async function refuseOtherServers(
       );
     }
     if (lesser)
-      warn(`${condition.name} differs from the server that this plan started on in ${lesser}.`);
+      settings.warn(`${condition.name} differs from the server that this plan started on in ${lesser}.`);
   }
 }

@@ -1,13 +1,12 @@
 import { stoppingReason } from "../../rig/analysis/analyse.js";
 import type { Batch } from "../../rig/experiment/batch.js";
-import { type Plan, type PlannedRun, planRuns } from "../../rig/experiment/plan.js";
+import { type PlannedRun, planRuns } from "../../rig/experiment/plan.js";
 import { chunksOf } from "../../rig/experiment/sequential.js";
 import { missedItsFaults } from "../../rig/records/record.js";
 import type { Run } from "../../rig/records/run.js";
 import { groupBy } from "../../rig/util/collections.js";
 import { plural } from "../../rig/util/text.js";
-import { log, warn } from "../../scripts/terminal/output.js";
-import type { Manner } from "./run.js";
+import type { Experiment } from "./plan.js";
 
 /** A sequential plan is given up after this many runs of a condition whose fault has never fired. */
 const PATIENCE = 30;
@@ -19,15 +18,14 @@ const unfiredIn = (runs: Run[], least: number): string | undefined =>
 
 /** What is left to run, in the parts after which a sequential plan looks at its `runs` so far. */
 export function* chunksLeft(
-  design: Plan,
-  ledger: Batch,
+  { plan, settings: { shard, concurrency = 1, progress, warn } }: Experiment,
+  batch: Batch,
   runs: Run[],
-  { shard, concurrency = 1 }: Manner,
 ): Generator<PlannedRun[]> {
-  const { sequential, tasks, conditions } = design;
-  const all = planRuns(design, shard);
+  const { sequential, tasks, conditions } = plan;
+  const all = planRuns(plan, shard);
   for (const chunk of sequential ? chunksOf(all, tasks.length === 1, concurrency) : [[...all]]) {
-    const left = chunk.filter((planned) => !ledger.isDone(planned));
+    const left = chunk.filter((planned) => !batch.isDone(planned));
     const soFar = (): Run[] =>
       runs.filter((run) => (run.planIndex as number) <= (chunk.at(-1)?.index as number));
     yield left;
@@ -35,7 +33,7 @@ export function* chunksLeft(
       sequential && stoppingReason(soFar(), conditions[0]?.name as string, sequential.margin);
     if (reason) {
       const made = plural(runs.length, "run");
-      if (reason === "decided") log(`Stopped at a verdict, after ${made}.`);
+      if (reason === "decided") progress(`Stopped at a verdict, after ${made}.`);
       else
         warn(
           `Stopped after ${made}, as the verdict turns on the excluded runs. Mend their cause, and start the experiment anew in another folder.`,

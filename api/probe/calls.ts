@@ -1,35 +1,34 @@
-import type { Command } from "commander";
+import { z } from "zod";
+import type { Settings } from "../options/parse.js";
+import { listOf, toggle } from "../options/values.js";
 import { parseCall, readCalls } from "../../rig/probe/call-input.js";
 import type { CallRequest } from "../../rig/probe/call-plan.js";
 import type { NamedValue } from "../../rig/secrets/classify.js";
 import type { Secret } from "../../rig/secrets/conceal.js";
 import { InputError } from "../../rig/util/errors.js";
-import { each } from "../../scripts/flags/values.js";
 
-export interface CallFlags {
-  call?: string[];
-  calls?: string[];
-  callReadOnly?: boolean;
-  malformed?: boolean;
-}
+const callSchema = z.union(
+  [z.string(), z.strictObject({ tool: z.string().min(1), input: z.record(z.string(), z.json()).default({}) })],
+  'Give { tool, input }, with an input that is JSON, or \'TOOL={"key": "value"}\'.',
+);
 
-export function addCallFlags(command: Command): Command {
-  return command
-    .option("--call <tool=json>", `a call to make, such as 'ping={}'. Repeatable`, each)
-    .option("--calls <file>", "a JSON file of calls to make. Repeatable", each)
-    .option("--call-read-only", "also call each tool that has readOnlyHint")
-    .option("--malformed", "also send each called tool inputs that its schema forbids");
-}
+export const callShape = {
+  call: listOf(callSchema),
+  /** Files of calls. */
+  calls: listOf(z.string()),
+  callReadOnly: toggle,
+  malformed: toggle,
+};
 
 /** Undefined if no call is asked for. */
 export async function chooseCalls(
-  flags: CallFlags,
+  settings: Settings<typeof callShape>,
   given: NamedValue[],
 ): Promise<CallRequest | undefined> {
-  const { call = [], calls = [], callReadOnly: readOnly = false, malformed = false } = flags;
+  const { call = [], calls = [], callReadOnly: readOnly = false, malformed = false } = settings;
   const secrets: Secret[] = [];
   const named = [
-    ...call.map((text) => parseCall(text)),
+    ...call.map((each) => (typeof each === "string" ? parseCall(each) : each)),
     ...(await Promise.all(calls.map((file) => readCalls(file, given, secrets)))).flat(),
   ];
   if (named.length > 0 || readOnly) return { named, readOnly, malformed, secrets };

@@ -1,19 +1,18 @@
+import type { Settings } from "../options/parse.js";
 import { findAccess } from "../../rig/models/access.js";
 import { SCRIPTED } from "../../rig/models/scripted.js";
 import { localCounter, type WithCounter } from "../../rig/models/token-counter.js";
 import { ModelError } from "../../rig/util/errors.js";
-import { warn } from "../../scripts/terminal/output.js";
-import type { EndpointFlags } from "../setup/models.js";
+import type { endpointShape } from "../setup/models.js";
 
 /** Each count is a request, and the API limits them by the minute. */
 const MOST_ENDPOINT_COUNTS = 300;
 
 /** The counting endpoint when there is one that works, and otherwise the local estimate. */
-export function bestCounter(flags: EndpointFlags, signal: AbortSignal): WithCounter {
+export function bestCounter(settings: Settings<typeof endpointShape>): WithCounter {
+  const { model, signal, warn } = settings;
   return async (counts, work) => {
-    // Only the Messages API counts, and another provider's address and headers are not for it.
-    const canCount = flags.model !== SCRIPTED && flags.provider !== "openai";
-    const access = canCount ? await findAccess(flags, warn) : undefined;
+    const access = model === SCRIPTED ? undefined : await findAccess(settings, warn);
     if (access && counts > MOST_ENDPOINT_COUNTS) {
       warn(
         `Tokens are a local estimate, as counting them would take over ${MOST_ENDPOINT_COUNTS} requests.`,
@@ -21,7 +20,7 @@ export function bestCounter(flags: EndpointFlags, signal: AbortSignal): WithCoun
     } else if (access) {
       const { endpointCounter } = await import("../../rig/models/messages/counter.js");
       try {
-        return await work(await endpointCounter(flags.model, access, signal, warn));
+        return await work(await endpointCounter(model, access, signal, warn));
       } catch (error) {
         if (!(error instanceof ModelError)) throw error;
         warn(`Tokens are a local estimate, as the counting endpoint failed. ${error.message}`);

@@ -1,5 +1,5 @@
 import { MCP, probeFaultConditions, SHORT_TIMEOUT_MS } from "../../client/conditions/built-in.js";
-import { crossed, type FaultFlags } from "../../client/conditions/cross.js";
+import { crossed, type FaultChoices } from "../../client/conditions/cross.js";
 import { EFFECTS } from "../../client/faults/kinds/index.js";
 import { wireOf, worksOn } from "../../client/faults/wires.js";
 import { type Condition, type Fault, isBuiltIn } from "../../rig/core/condition.js";
@@ -18,7 +18,7 @@ function everyFault(base: Condition): string[] {
   });
 }
 
-/** The study's five on the built-in server, unless flags or the user's own servers ask for more. */
+/** The study's five on the built-in server, unless options or the user's own servers ask for more. */
 export function faultTrials(
   paths: Condition[],
   {
@@ -26,7 +26,7 @@ export function faultTrials(
     recovery,
     condition,
     timeout: timeoutMs = SHORT_TIMEOUT_MS,
-  }: FaultFlags & { condition?: string[]; timeout?: number },
+  }: FaultChoices & { condition?: string[]; timeout?: number },
 ): FaultTrial[] {
   const builtIn = paths.every(isBuiltIn);
   if (builtIn && !fault && !recovery)
@@ -38,7 +38,7 @@ export function faultTrials(
       ...(fault || recovery ? [] : [{ fault: ["crash"], recovery: ["restart"] }]),
     ];
     return asked
-      .flatMap((flags) => crossed(base, flags, [], MIDDLE_CALL))
+      .flatMap((choices) => crossed(base, choices, [], MIDDLE_CALL))
       .map((condition) => ({ path: path.name, condition }));
   });
 }

@@ -4,8 +4,7 @@ import type { Pool } from "../../rig/analysis/pooling.js";
 import type { Replayed } from "../../rig/replay/replay.js";
 import { InputError } from "../../rig/util/errors.js";
 import { sameJson } from "../../rig/util/json.js";
-import { log, warn } from "../../scripts/terminal/output.js";
-import { isReachable, type ReplayFlags, replayer } from "../replay/replayer.js";
+import { isReachable, type ReplayerSettings, replayer } from "../replay/replayer.js";
 import { loadRecords } from "../setup/stored.js";
 import { chooseTargets, targetOf } from "../setup/targets.js";
 
@@ -13,16 +12,17 @@ import { chooseTargets, targetOf } from "../setup/targets.js";
 export async function checkIdentity(
   { sections }: Report,
   paths: string[],
-  flags: ReplayFlags,
+  settings: ReplayerSettings,
 ): Promise<void> {
-  const targets = await chooseTargets(flags);
-  const replayDown = replayer(flags, targets);
+  const { progress, warn } = settings;
+  const targets = await chooseTargets(settings);
+  const replayDown = replayer(settings, targets);
 
   /** Excluded runs too: what ended one may be the very result that differs. */
   async function replayAll(pool: Pool, { runs: [other] }: Pool): Promise<Replayed[]> {
     const ids = new Set(pool.runs.map(({ id }) => id));
     const replayed: Replayed[] = [];
-    for (const record of await loadRecords(paths, ({ id }) => ids.has(id)))
+    for (const record of await loadRecords(paths, settings, ({ id }) => ids.has(id)))
       replayed.push(await replayDown(record, other.resolvedCondition));
     return replayed;
   }
@@ -33,7 +33,7 @@ export async function checkIdentity(
       const [ours, theirs] = [pool.runs[0], baseline.runs[0]];
       if (!comparison?.verdict || ours.arm !== theirs.arm) continue;
       if (ours.hashes.tools !== theirs.hashes.tools) {
-        log(
+        progress(
           `${ours.condition} is not replayed, as its definitions differ from ${theirs.condition}'s.`,
         );
         continue;
@@ -46,7 +46,7 @@ export async function checkIdentity(
         if (!sameJson(targetOf(recorded, targets)?.spec ?? recorded.path, recorded.path))
           warn(`${condition} is given with another command or URL than its runs were made with.`);
       }
-      log(`Replaying ${ours.condition} and ${theirs.condition} down each other's path.`);
+      progress(`Replaying ${ours.condition} and ${theirs.condition} down each other's path.`);
       const replayed = summariseReplays(
         await replayAll(pool, baseline),
         await replayAll(baseline, pool),

@@ -1,13 +1,8 @@
-import type { Command } from "commander";
 import { slowOn } from "../../client/conditions/built-in.js";
 import type { Condition, ProtocolErrors } from "../../rig/core/condition.js";
 import type { Suite } from "../../rig/core/suite.js";
 import { distinct } from "../../rig/util/collections.js";
 import { InputError, pickByName } from "../../rig/util/errors.js";
-import { nonEmpty } from "../../scripts/flags/values.js";
-
-export const addArmFlag = (command: Command): Command =>
-  command.option("--arm <name>", "one of the suite's arms (default: its first)", nonEmpty);
 
 /** Undefined for a suite with no arms. */
 export function chooseArm({ name, arms }: Suite, asked: string | undefined): string | undefined {
@@ -20,18 +15,18 @@ export function chooseArm({ name, arms }: Suite, asked: string | undefined): str
 export function inSuite(
   suite: Suite,
   conditions: Condition[],
-  flags: { arm?: string[]; protocolErrors?: ProtocolErrors; instructions?: boolean } = {},
+  options: { arm?: string[]; protocolErrors?: ProtocolErrors; instructions?: boolean } = {},
 ): Condition[] {
   const offered = suite.arms?.map(({ name }) => name);
-  const asked = (flags.arm ?? [undefined]).flatMap((name) =>
+  const asked = (options.arm ?? [undefined]).flatMap((name) =>
     name === "all" && offered && !offered.includes(name) ? offered : name,
   );
   return conditions.flatMap(({ protocolErrors, ...condition }) => {
-    const ends = (flags.protocolErrors ?? protocolErrors ?? suite.protocolErrors) === "end";
+    const ends = (options.protocolErrors ?? protocolErrors ?? suite.protocolErrors) === "end";
     return distinct(asked.map((name) => chooseArm(suite, name))).map((arm) => ({
       ...slowOn(suite, condition),
       ...(ends && { protocolErrors: "end" as const }),
-      ...(flags.instructions && { instructions: true }),
+      ...(options.instructions && { instructions: true }),
       ...(arm !== undefined && { arm }),
     }));
   });

@@ -1,5 +1,7 @@
+import { z } from "zod";
+import type { Settings } from "../options/parse.js";
+import { listOf, names, text, wholeNumber } from "../options/values.js";
 import { existsSync } from "node:fs";
-import type { Command } from "commander";
 import {
   CONDITIONS,
   DEFAULT_TIMEOUT_MS,
@@ -7,40 +9,31 @@ import {
   MCP,
   PLAIN_CONDITIONS,
 } from "../../client/conditions/built-in.js";
-import { addFaultFlags, crossed, type FaultFlags } from "../../client/conditions/cross.js";
+import { crossed, inEachWay } from "../../client/conditions/cross.js";
 import { EFFECTS } from "../../client/faults/kinds/index.js";
 import type { Target } from "../../client/targets/target.js";
 import { type Condition, personSchema, withFaultsAt } from "../../rig/core/condition.js";
 import { groupBy } from "../../rig/util/collections.js";
-import { InputError, pickByName } from "../../rig/util/errors.js";
-import { names, nonEmpty, wholeNumber } from "../../scripts/flags/values.js";
-import { warn } from "../../scripts/terminal/output.js";
+import { InputError, pickName } from "../../rig/util/errors.js";
 import { conditionOf, pickConditions } from "./targets.js";
 
-export interface ConditionFlags extends FaultFlags {
-  condition?: string[];
-  conditions?: string;
-  person?: string[];
-  faultAt?: number;
-  timeout?: number;
-}
+/** The options that a probe shares with an experiment and a replay. */
+export const pathShape = {
+  condition: names,
+  via: names,
+  fault: listOf(z.string()),
+  recovery: listOf(z.string()),
+  /** For each tool call, in milliseconds. */
+  timeout: wholeNumber(1, 2 ** 29).optional(),
+};
 
-/** All but --condition, whose default each command words for itself. */
-export function addConditionFlags(command: Command): Command {
-  return addFaultFlags(command)
-    .option("--conditions <file>", "conditions of your own, in YAML or JSON", nonEmpty)
-    .option(
-      "--person <a,b>",
-      `how a server's questions are answered: ${personSchema.options.join(", ")} (default: absent)`,
-      names,
-    )
-    .option("--fault-at <n>", "move each fault to the nth tool call", wholeNumber(1))
-    .option(
-      "--timeout <ms>",
-      `for each tool call (default: ${DEFAULT_TIMEOUT_MS})`,
-      wholeNumber(1, 2 ** 29),
-    );
-}
+export const conditionShape = {
+  ...pathShape,
+  /** A YAML or JSON file of conditions. */
+  conditions: text.optional(),
+  person: names,
+  faultAt: wholeNumber(1).optional(),
+};
 
 async function fromFile(
   file: string,
@@ -59,10 +52,9 @@ const eachOnce = (conditions: Condition[]): Condition[] =>
 
 /** With several, each is added to the name. */
 function withPeople(base: Condition, people: string[] | undefined): Condition[] {
-  const valid = personSchema.options.map((name) => ({ name }));
   return (
     people?.map((given) => {
-      const person = pickByName("person", given, valid).name;
+      const person = pickName("person", given, personSchema.options);
       return { ...(people.length > 1 ? derived(base, `${base.name}+${person}`) : base), person };
     }) ?? [base]
   );
@@ -70,21 +62,22 @@ function withPeople(base: Condition, people: string[] | undefined): Condition[] 
 
 /** Under --fault or --recovery, each condition is followed by what they make of it, as its baseline. */
 export async function chooseConditions(
-  flags: ConditionFlags,
+  settings: Settings<typeof conditionShape>,
   targets: Target[],
 ): Promise<Condition[]> {
-  const { condition, conditions: file, fault, recovery, faultAt, timeout } = flags;
-  const own = targets.map(conditionOf);
-  const offered = eachOnce([...own, ...CONDITIONS]);
-  const written = file ? await fromFile(file, offered, own[0] ?? MCP) : [];
+  const { condition, conditions: file, fault, recovery, faultAt, timeout, warn } = settings;
+  const userServers = targets.map(conditionOf);
+  const offered = eachOnce([...userServers, ...CONDITIONS]);
+  const written = file ? await fromFile(file, offered, userServers[0] ?? MCP) : [];
   const usual =
-    [written, own].find((some) => some.length > 0) ??
+    [written, userServers].find((some) => some.length > 0) ??
     (fault || recovery ? [MCP] : PLAIN_CONDITIONS);
   const bases = condition ? pickConditions(condition, eachOnce([...written, ...offered])) : usual;
   const chosen = eachOnce(
     bases
-      .flatMap((base) => [base, ...crossed(base, flags, [base.name])])
-      .flatMap((each) => withPeople(each, flags.person)),
+      .flatMap((base) => [base, ...crossed(base, settings, [base.name])])
+      .flatMap((each) => withPeople(each, settings.person))
+.flatMap((each) => inEachWay(each, settings.via)),
   ).map((each) => ({
     ...(faultAt === undefined ? each : withFaultsAt(each, faultAt)),
     timeoutMs: timeout ?? each.timeoutMs,

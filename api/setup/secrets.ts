@@ -1,24 +1,13 @@
+import type { Caller } from "../options/parse.js";
 import type { Target } from "../../client/targets/target.js";
-import { classifyAll } from "../../client/targets/values.js";
+import { classifyAll, fromShell } from "../../client/targets/values.js";
 import { type Condition, serverOf } from "../../rig/core/condition.js";
 import type { Suite } from "../../rig/core/suite.js";
 import type { RunContext } from "../../rig/experiment/run.js";
 import { restoreRecord } from "../../rig/records/conceal.js";
 import type { RunRecord } from "../../rig/records/record.js";
 import { isNamed, type NamedValue, soughtIn } from "../../rig/secrets/classify.js";
-import type { Secret } from "../../rig/secrets/conceal.js";
 import { distinct } from "../../rig/util/collections.js";
-import { InputError } from "../../rig/util/errors.js";
-import { warn } from "../../scripts/terminal/output.js";
-
-/** A server may read a secret for itself, as from its own .env file, so `--secret` may name the shell's. */
-export function fromShell(name: string): Secret {
-  const value = process.env[name];
-  if (value) return [name, value];
-  throw new InputError(
-    `--secret ${name.replace(/=.*/s, "=...")} names nothing that a server is given, and no variable in the shell. Give just the name, such as --env TENANT=acme --secret TENANT.`,
-  );
-}
 
 /**
  * All that the servers and the suite are given. Where two servers have a value of one name, a stored
@@ -45,37 +34,35 @@ export function givenValues(
 export function secretsOfRuns(
   valuesFor: (server?: string) => NamedValue[],
   conditions: Condition[],
-  sources: RunRecord[] = [],
+  parents: RunRecord[],
+  caller: Caller,
 ): Required<Pick<RunContext, "secrets" | "restore">> {
   const secrets = soughtIn(valuesFor());
   const unverified = new Set<string>();
   for (const server of distinct(conditions.map(serverOf))) {
     const values = valuesFor(server);
-    for (const source of sources) {
-      const restored = restoreRecord(source, values);
+    for (const parent of parents) {
+      const restored = restoreRecord(parent, values);
       for (const secret of restored.secrets)
         if (!secrets.some(([, value]) => value === secret[1])) secrets.push(secret);
-      warnOfChanged(restored.changed);
+      warnOfChanged(restored.changed, caller);
       for (const name of restored.unverified) unverified.add(name);
     }
   }
   if (unverified.size > 0)
-    warn(
+    caller.warn(
       `The runs to fork can't show what ${[...unverified].join(" and ")} held then, so it is taken to be unchanged.`,
     );
   return {
     secrets,
-    restore: (source, condition) => restoreRecord(source, valuesFor(serverOf(condition))).record,
+    restore: (parent, condition) => restoreRecord(parent, valuesFor(serverOf(condition))).record,
   };
 }
 
-const told = new Set<string>();
-
 /** The model may have meant the same letters as an ordinary word, so this is worth knowing. */
-export function warnOfChanged(names: string[]): void {
-  for (const name of names.filter((each) => !told.has(each))) {
-    told.add(name);
-    warn(
+export function warnOfChanged(names: string[], { warnOnce }: Caller): void {
+  for (const name of names) {
+    warnOnce(
       `${name} has changed since it was recorded. Calls that held it are sent with the new value.`,
     );
   }

@@ -1,20 +1,27 @@
+import { distinct } from "../../rig/util/collections.js";
+import type { Caller } from "../options/parse.js";
+import { z } from "zod";
 import { findStored } from "../../rig/records/find.js";
 import { readRecords } from "../../rig/records/read.js";
 import type { RunRecord } from "../../rig/records/record.js";
 import { type Run, withoutTrace } from "../../rig/records/run.js";
 import { InputError } from "../../rig/util/errors.js";
-import { warn } from "../../scripts/terminal/output.js";
 
-export interface Loaded {
+export const fromSchema = z
+  .union([z.string(), z.array(z.string()).min(1)], "Give a folder or file, or a list of them.")
+  .transform((given) => [given].flat());
+
+interface Loaded {
   runs: Run[];
   recordFiles: string[];
   probeFiles: string[];
-  /** What was skipped. Each has already been printed to stderr. */
+  /** What was skipped. The caller has been warned of each. */
   warnings: string[];
 }
 
 export async function loadStored(
   paths: string[],
+  { warn, signal }: Caller,
   idOf?: (record: RunRecord) => string,
 ): Promise<Loaded> {
   const { recordFiles, probeFiles, passedOver } = findStored(paths);
@@ -27,14 +34,17 @@ export async function loadStored(
     warn(`Subfolders are not read. To include ${passedOver.join(" or ")}, name it.`);
   }
   const runs: Run[] = [];
-  for await (const record of readRecords(recordFiles, skipped, idOf))
+  for await (const record of readRecords(recordFiles, skipped, idOf)) {
+ signal.throwIfAborted();
     runs.push(withoutTrace(record));
+}
   return { runs, recordFiles, probeFiles, warnings };
 }
 
 /** Whole records, with their traces. */
 export async function loadRecords(
   paths: string[],
+  { warn }: Pick<Caller, "warn">,
   wanted: (record: RunRecord) => boolean,
 ): Promise<RunRecord[]> {
   const records: RunRecord[] = [];
@@ -48,3 +58,12 @@ export function noRecords(paths: string[]): InputError {
     `No records in ${paths.join(", ")}. Run an experiment first, or name the folder that it wrote to.`,
   );
 }
+
+export function ofCondition(records: RunRecord[], name: string): RunRecord[] {
+  const found = records.filter((record) => record.condition === name);
+  if (found.length > 0) return found;
+  throw new InputError(
+    `No run is of ${name}. These are of ${distinct(records.map((record) => record.condition)).join(", ")}.`,
+  );
+}
+

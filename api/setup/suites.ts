@@ -1,13 +1,19 @@
+import { needsServers, type ServedSuite } from "../../client/paths/served-suite.js";
+import { z } from "zod";
+import { wholeNumber } from "../options/values.js";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Suite } from "../../rig/core/suite.js";
 import { InputError, pickByName } from "../../rig/util/errors.js";
 import { SUITES } from "../../suites/index.js";
 
-export interface ChosenSuite {
-  suite: Suite;
-  /** What a built-in server is given as --suite. Absent for a tasks file, which has no tools. */
-  served?: string;
+export const suiteShape = {
+  /** A built-in suite's name, a .ts or .js suite, or a tasks file. */
+  suite: z.string().default("fleet"),
+  seed: wholeNumber(0).default(1),
+};
+
+export interface ChosenSuite extends ServedSuite {
   /** Its tasks are from a user's file, so all are run unless fewer are asked for. */
   fromFile?: boolean;
 }
@@ -35,12 +41,6 @@ export async function chooseSuite(given: string, seed?: number): Promise<ChosenS
   const suite = await withEnv(await loadSuiteModule(given));
   if (seed !== undefined) checkTools(suite, given, seed);
   return { suite, served: resolve(given) };
-}
-
-export function needsServers({ name }: Suite): InputError {
-  return new InputError(
-    `"${name}" is a tasks file, which has no tools of its own. It needs an experiment on your servers alone: --server, --url or --config.`,
-  );
 }
 
 export async function chooseSuiteWithTools(given: string, seed?: number): Promise<ChosenSuite> {

@@ -1,78 +1,64 @@
-import { type Command, Option } from "commander";
+import { z } from "zod";
+import type { Settings } from "../options/parse.js";
+import { commaList, listOf, names, REPEATABLE, text } from "../options/values.js";
 import { PLAIN } from "../../client/conditions/built-in.js";
 import { REVISIONS } from "../../client/session/sdks/sdk.js";
-import { resolveTargets, type TargetRequest } from "../../client/targets/resolve.js";
-import type { Target } from "../../client/targets/target.js";
+import { resolveTargets } from "../../client/targets/resolve.js";
+import { serverSchema, type Target } from "../../client/targets/target.js";
 import { type Condition, isBuiltIn, serverOf } from "../../rig/core/condition.js";
 import { type AccessOptions, headerSecrets } from "../../rig/models/access.js";
 import { readAccess } from "../../rig/models/key.js";
 import { InputError, pickByName } from "../../rig/util/errors.js";
-import { each, names, nonEmpty } from "../../scripts/flags/values.js";
 
-export interface TargetFlags extends AccessOptions {
-  sources: TargetRequest["sources"];
-  header?: string[];
-  env?: string[];
-  cwd?: string[];
-  names?: string[];
-  secret?: string[];
-  revision?: string;
-}
-
-const SOURCE_FLAGS = [
-  ["server", "<command>", "your own server, on stdio"],
-  ["url", "<url>", "your own server, on Streamable HTTP"],
-  ["config", "<file>", "the servers in a Claude, Cursor or VS Code config file"],
-] as const;
-
-export function addTargetFlags(command: Command): Command {
-  // One list for the three flags, as the first server of any kind is the baseline.
-  const sources: TargetFlags["sources"] = [];
-  command.setOptionValue("sources", sources);
-  for (const [flag, argument, about] of SOURCE_FLAGS) {
-    command.option(`--${flag} ${argument}`, `${about}. Repeatable`, (value) =>
-      sources.push({ flag, value: nonEmpty(value) }),
-    );
-  }
-  const listed = (text: string, earlier: string[] = []): string[] => [
-    ...earlier,
-    ...text.split(",").map((name) => nonEmpty(name).trim()),
-  ];
-  return command
-    .option("--names <a,b>", "a name for each server. The first is the baseline", listed)
-    .option("--header <name: value>", "for each --url. Repeatable", each)
-    .option("--env <NAME=value>", "for each server that is started. Repeatable", each)
-    .option(
-      "--secret <NAME>",
-      "a variable, header or flag whose value is never to be stored. Repeatable",
-      names,
-    )
-    .option("--cwd <dir>", "where servers start: once for all, or once for each", each)
-    .addOption(new Option("--revision <date>", "the MCP revision to ask for").choices(REVISIONS));
-}
+export const serverShape = {
+  /** The first is the baseline. They come before those of `server`, `url` and `config`. */
+  servers: z.array(serverSchema).min(1, "Give at least one server.").optional(),
+  server: listOf(text),
+  url: listOf(text),
+  config: listOf(text),
+  names: commaList
+    .refine((given) => !given.includes(""), "It can't be empty.")
+    .meta(REPEATABLE)
+    .optional(),
+  /** Each as "Name: value". */
+  header: listOf(z.string()),
+  /** Each as "NAME=value". */
+  env: listOf(z.string()),
+  secret: names,
+  cwd: listOf(z.string()),
+  revision: z.enum(REVISIONS).optional(),
+};
 
 /** OpenAI's key is the model's only if that is the provider. Otherwise a server may have a use for it. */
-export async function modelKeys(flags: AccessOptions): Promise<(string | undefined)[]> {
-  const accesses = await Promise.all([readAccess(), readAccess(flags.provider)]);
-  return [...accesses.map(({ key }) => key), ...(await headerSecrets(flags))];
+export async function modelKeys(settings: AccessOptions): Promise<(string | undefined)[]> {
+  const accesses = await Promise.all([readAccess(), readAccess(settings.provider)]);
+  return [...accesses.map(({ key }) => key), ...(await headerSecrets(settings))];
 }
 
-export async function chooseTargets(flags: TargetFlags): Promise<Target[]> {
-  const { sources, header = [], env = [], cwd = [], secret = [] } = flags;
-  if (sources.length === 0) {
-    const stray = (["header", "env", "cwd", "names"] as const).find((flag) => flags[flag]);
+export async function chooseTargets(
+  settings: Settings<typeof serverShape> & AccessOptions,
+): Promise<Target[]> {
+  const { header = [], env = [], cwd = [], secret = [] } = settings;
+  const servers = [
+    ...(settings.servers ?? []),
+    ...(settings.server ?? []).map((command) => ({ command })),
+    ...(settings.url ?? []).map((url) => ({ url })),
+    ...(settings.config ?? []).map((config) => ({ config })),
+  ];
+  if (servers.length === 0) {
+    const stray = (["header", "env", "cwd", "names"] as const).find((flag) => settings[flag]);
     if (stray)
       throw new InputError(`--${stray} is for your own servers. Add --server, --url or --config.`);
     return [];
   }
   return resolveTargets({
-    sources,
+    servers,
     headers: header,
     env,
     cwd,
-    names: flags.names,
+    names: settings.names,
     secretNames: secret,
-    modelKeys: await modelKeys(flags),
+    modelKeys: await modelKeys(settings),
   });
 }
 

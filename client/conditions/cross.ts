@@ -1,30 +1,19 @@
-import type { Command } from "commander";
 import type { Condition } from "../../rig/core/condition.js";
-import { InputError } from "../../rig/util/errors.js";
-import { each } from "../../scripts/flags/values.js";
+import { InputError, pickName } from "../../rig/util/errors.js";
+import { NATIVE, WAY_NAMES } from "../ways/index.js";
 import { choicesIn, labelOf, toFault, toRecovery } from "../faults/notation.js";
 import { refuseMisfits } from "../faults/wires.js";
 import { derived } from "./built-in.js";
 
-export interface FaultFlags {
+export interface FaultChoices {
   fault?: string[];
   recovery?: string[];
-}
-
-export function addFaultFlags(command: Command): Command {
-  return command
-    .option(
-      "--fault <a,b>",
-      "faults to try one by one, such as hang,crash:call=3. Join with + to try together",
-      each,
-    )
-    .option("--recovery <a,b>", "recoveries to try with each: none, explain, retry, restart", each);
 }
 
 /** `base` under each fault with each recovery. Each is named `prefix` and then as it was typed. */
 export function crossed(
   base: Condition,
-  { fault, recovery }: FaultFlags,
+  { fault, recovery }: FaultChoices,
   prefix: string[],
   usualCall?: number,
 ): Condition[] {
@@ -47,3 +36,11 @@ export function crossed(
   conditions.forEach(refuseMisfits);
   return conditions;
 }
+
+/** `base` with its tools put to the model in each of these ways. */
+export const inEachWay = (base: Condition, ways: string[] = [NATIVE]): Condition[] =>
+  ways.map((way) =>
+    pickName("way", way, WAY_NAMES) === NATIVE
+      ? base
+      : { ...derived(base, `${base.name}+${way}`), way },
+  );

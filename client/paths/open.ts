@@ -1,4 +1,5 @@
-import { type ChosenSuite, needsServers } from "../../api/setup/suites.js";
+import { startWatcher } from "../../rig/util/processes/watcher.js";
+import { loadWay } from "../ways/index.js";
 import {
   type Condition,
   type OpenPath,
@@ -17,6 +18,7 @@ import { MODERN_REVISION } from "../session/sdks/sdk.js";
 import type { Target } from "../targets/target.js";
 import type { Endpoint } from "../wire/link.js";
 import { openDirectPath } from "./direct.js";
+import { needsServers, type ServedSuite } from "./served-suite.js";
 import { inWorkspace } from "./workspace.js";
 
 export interface PathOptions extends Partial<Settings> {
@@ -28,7 +30,7 @@ export interface PathOptions extends Partial<Settings> {
 /** A built-in server is started without npm, and unbundled, as a user's own would be. */
 function builtIn(
   { server, http }: PathSpec & { kind: "builtin" },
-  { suite, served }: ChosenSuite,
+  { suite, served }: ServedSuite,
   { seed, arm, probing, env: staged }: Setup,
 ): Endpoint {
   if (!served) throw needsServers(suite);
@@ -54,12 +56,13 @@ function builtIn(
 }
 
 /** Opens a suite's built-in paths, and the user's own servers by name. */
-export function pathsTo(chosen: ChosenSuite, seed: number, options: PathOptions = {}): OpenPath {
+export function pathsTo(chosen: ServedSuite, seed: number, options: PathOptions = {}): OpenPath {
   const { targets = [], revision, lenient, probing, ...settings } = options;
-  const own = new Map<string, Endpoint | string>();
+  startWatcher();
+  const endpoints = new Map<string, Endpoint | string>();
   const asked = (endpoint: Endpoint): Endpoint => (revision ? { ...endpoint, revision } : endpoint);
   for (const { name, endpoint } of targets)
-    own.set(name, typeof endpoint === "string" ? endpoint : asked(endpoint));
+    endpoints.set(name, typeof endpoint === "string" ? endpoint : asked(endpoint));
 
   async function open(condition: Condition, setup: Setup, faultSeed: FaultSeed): Promise<ToolPath> {
     const { path } = condition;
@@ -68,7 +71,7 @@ export function pathsTo(chosen: ChosenSuite, seed: number, options: PathOptions 
     const { openMcpPath } = await import("./mcp.js");
     if (path.kind === "builtin")
       return openMcpPath(asked(builtIn(path, chosen, setup)), condition, settings, faultSeed);
-    const endpoint = own.get(serverOf(condition)) ?? `No server is named ${serverOf(condition)}.`;
+    const endpoint = endpoints.get(serverOf(condition)) ?? `No server is named ${serverOf(condition)}.`;
     if (typeof endpoint === "string") throw new RigFailure(endpoint);
     const staged =
       setup.env && "command" in endpoint
@@ -83,11 +86,14 @@ export function pathsTo(chosen: ChosenSuite, seed: number, options: PathOptions 
   }
 
   return async (condition, occasion) => {
+    const way = await loadWay(condition.way);
     const setup = { seed, arm: condition.arm ?? chosen.suite.arms?.[0]?.name, probing };
     const stage = await chosen.suite.stage?.(occasion && taskIn(occasion), setup);
     const faultSeed = { seed, occasion };
-    return stage
-      ? inWorkspace(stage, () => open(condition, { ...setup, env: stage.env }, faultSeed))
-      : open(condition, setup, faultSeed);
+    return way(
+      await (stage
+        ? inWorkspace(stage, () => open(condition, { ...setup, env: stage.env }, faultSeed))
+        : open(condition, setup, faultSeed)),
+    );
   };
 }

@@ -1,4 +1,4 @@
-import type { PathLog, ToolPath } from "../../rig/core/path.js";
+import { type PathLog, type ToolPath, wrapPath } from "../../rig/core/path.js";
 import type { Stage } from "../../rig/core/suite.js";
 import { messageOf } from "../../rig/util/errors.js";
 
@@ -17,11 +17,9 @@ export async function inWorkspace(stage: Stage, open: () => Promise<ToolPath>): 
     await clear(stage);
     throw error;
   });
-  return {
-    instructions: path.instructions,
-    list: () => path.list(),
-    describe: path.describe?.bind(path),
-    call: (name, input, signal) => path.call(name, input, signal),
+  return wrapPath(path, {
+    // A path with no log is never kept for a later run, which needs a stage of its own.
+    log: undefined,
     close: async () => ({ ...(await path.close()), ...(await clear(stage)) }),
-  };
+  });
 }

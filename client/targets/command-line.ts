@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { split } from "shlex";
 import type { Secret } from "../../rig/secrets/conceal.js";
 import { InputError, messageOf } from "../../rig/util/errors.js";
-import type { Source } from "./target.js";
+import type { CommandServer, Source } from "./target.js";
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
@@ -27,14 +27,14 @@ function wordsOf(text: string): string[] {
 }
 
 /** Reads a command as a shell would split it, with any leading `NAME=value` as its environment. */
-export function commandSource(text: string): Source {
+export function commandSource({ command: text, ...server }: CommandServer): Source {
   if (/^\s*https?:\/\//i.test(text))
     throw new InputError("--server takes a command. Give a URL with --url.");
-  const words = wordsOf(text);
+  const words = server.args ? [text, ...server.args] : wordsOf(text);
   const start = words.findIndex((word) => !ASSIGNMENT.test(word));
   const [command, ...args] = start < 0 ? [] : words.slice(start);
   if (!command) throw new InputError('--server needs a command, as in --server "node server.js".');
-  const env = words.slice(0, start).map((word) => ASSIGNMENT.exec(word)?.slice(1) as Secret);
+  const env = [...Object.entries(server.env ?? {}), ...words.slice(0, start).map((word) => ASSIGNMENT.exec(word)?.slice(1) as Secret)];
   return {
     spec: { kind: "command", command, args, env: env.map(([name]) => name) },
     endpoint: {

@@ -2,13 +2,13 @@ import { statSync } from "node:fs";
 import { InputError } from "../../rig/util/errors.js";
 import { plural } from "../../rig/util/text.js";
 import { commandSource } from "./command-line.js";
-import type { Source, Target } from "./target.js";
+import type { Server, Source, Target } from "./target.js";
 import { parseHeader, urlSource } from "./url.js";
 import { valuesOf, withoutSecrets } from "./values.js";
 
 export interface TargetRequest {
-  /** In the order of the command line. */
-  sources: { flag: "server" | "url" | "config"; value: string }[];
+  /** The first is the baseline. */
+  servers: Server[];
   headers: string[];
   env: string[];
   cwd: string[];
@@ -69,36 +69,48 @@ function withoutKey(source: Source, key: string | undefined): Source {
   };
 }
 
-function namesFor(sources: Source[], given: string[] | undefined): string[] {
+/** A source, and what the caller said of that server alone. */
+type Given = Source & { label?: string; cwd?: string };
+
+function namesFor(sources: Given[], given: string[] | undefined): string[] {
   if (given && (given.length !== sources.length || new Set(given).size < given.length)) {
     throw new InputError(
       `--names gives ${given.join(", ")} for ${plural(sources.length, "server")}. Give each a name of its own, in order.`,
     );
   }
-  const taken = new Set<string>();
-  for (const { name = "server" } of sources) {
+  if (given) return given;
+  const labels = sources.flatMap(({ label }) => label ?? []);
+  const taken = new Set(labels);
+  if (taken.size < labels.length)
+    throw new InputError(`The servers are named ${labels.join(", ")}. Give each a name of its own.`);
+  return sources.map(({ label, name = "server" }) => {
+    if (label) return label;
     let free = name;
     for (let number = 2; taken.has(free); number += 1) free = `${name}-${number}`;
     taken.add(free);
-  }
-  return given ?? [...taken];
+    return free;
+  });
 }
 
 export async function resolveTargets(request: TargetRequest): Promise<Target[]> {
   const env = parseEnv(request.env);
   const headers = request.headers.map(parseHeader);
-  if (headers.length > 0 && !request.sources.some(({ flag }) => flag === "url")) {
+  if (headers.length > 0 && !request.servers.some((server) => "url" in server)) {
     throw new InputError(
       '--header goes only to a --url. In a config file, give the entry "headers".',
     );
   }
-  const sources: Source[] = [];
-  for (const { flag, value } of request.sources) {
-    if (flag === "server") sources.push(commandSource(value));
-    else if (flag === "url") sources.push(urlSource(value, headers));
-    else {
+  const sources: Given[] = [];
+  for (const server of request.servers) {
+    if ("command" in server) {
+      sources.push({ ...commandSource(server), label: server.name, cwd: server.cwd });
+    } else if ("url" in server) {
+      const sent = [...headers, ...Object.entries(server.headers ?? {})];
+      sources.push({ ...urlSource(server.url, sent), label: server.name });
+    } else {
       const { readConfig } = await import("./config.js");
-      sources.push(...(await readConfig(value, new Map([...Object.entries(process.env), ...env]))));
+      const variables = new Map([...Object.entries(process.env), ...env]);
+      sources.push(...(await readConfig(server.config, variables)));
     }
   }
   const { cwd } = request;
@@ -111,7 +123,7 @@ export async function resolveTargets(request: TargetRequest): Promise<Target[]> 
   const targets = sources.map((given, index) => {
     const source = request.modelKeys.reduce(
       withoutKey,
-      withLocalFlags(given, env, cwd[index] ?? cwd[0]),
+      withLocalFlags(given, env, given.cwd ?? cwd[index] ?? cwd[0]),
     );
     const values = valuesOf(source, request.secretNames);
     const rawSpec = source.spec ?? { kind: "command", command: "", args: [], env: [] };

@@ -1,5 +1,6 @@
 // The values that a server is given, and how it is described without its secrets.
 
+import { InputError } from "../../rig/util/errors.js";
 import type { PathSpec } from "../../rig/core/condition.js";
 import type { ServerValues } from "../../rig/records/record.js";
 import { classify, isNamed, type NamedValue, suggestsSecret } from "../../rig/secrets/classify.js";
@@ -94,4 +95,13 @@ export function storedValues(values: NamedValue[], secrets: Secret[]): ServerVal
     return [alike[0].name, isSecret ? { digest: digestOf(text) } : text];
   });
   return Object.fromEntries(entries);
+}
+
+/** A server may read a secret for itself, as from its own .env file, so `--secret` may name the shell's. */
+export function fromShell(name: string): Secret {
+  const value = process.env[name];
+  if (value) return [name, value];
+  throw new InputError(
+    `--secret ${name.replace(/=.*/s, "=...")} names nothing that a server is given, and no variable in the shell. Give just the name, such as --env TENANT=acme --secret TENANT.`,
+  );
 }

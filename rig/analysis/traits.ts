@@ -140,6 +140,7 @@ const CONDITION_FIELDS = [
   "protocolErrors",
   "person",
   "instructions",
+  "way",
 ] as const;
 
 export const TRAITS: Trait[] = [

@@ -106,6 +106,8 @@ export const conditionSchema = z.object({
   person: personSchema.optional(),
   /** The server's instructions are added to the system prompt, as hosts add them. */
   instructions: z.boolean().optional(),
+  /** How the tools are put to the model. Absent: as they are listed. */
+  way: z.string().optional(),
   /** Only in a suite that has arms. */
   arm: z.string().optional(),
 });

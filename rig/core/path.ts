@@ -129,7 +129,7 @@ export const pathLogSchema = z.object({
 });
 export type PathLog = z.infer<typeof pathLogSchema>;
 
-/** What varies: one way of reaching a suite's tools. */
+/** How a call reaches a tool's handler. */
 export interface ToolPath {
   /** Exactly what the model is handed. Rejects with a `RigFailure` if the tools can't be listed. */
   list(): Promise<ToolDefinition[]>;
@@ -146,6 +146,22 @@ export interface ToolPath {
   log?(): PathLog;
   /** Resolves once every process that the path started has ended. */
   close(): Promise<PathLog>;
+}
+
+/** How the tools are put to the model. It wraps a path, so it works on any. */
+export type Way = (path: ToolPath) => ToolPath;
+
+/** A path that does as `path` does, but for `changes`. */
+export function wrapPath(path: ToolPath, changes: Partial<ToolPath>): ToolPath {
+  return {
+    instructions: path.instructions,
+    list: () => path.list(),
+    describe: path.describe?.bind(path),
+    call: (name, input, signal) => path.call(name, input, signal),
+    log: path.log?.bind(path),
+    close: () => path.close(),
+    ...changes,
+  };
 }
 
 /** Runs `work` on a path and closes it, whether or not the work succeeds. */

@@ -5,7 +5,7 @@ import { type Run, withoutTrace } from "../records/run.js";
 import { groupBy } from "../util/collections.js";
 import { InputError } from "../util/errors.js";
 import type { PlannedRun } from "./plan.js";
-import type { RunContext } from "./run.js";
+import type { Stamp } from "./record.js";
 
 /** One batch: the runs that it has made, and how each new one is marked. */
 export class Batch {
@@ -16,7 +16,7 @@ export class Batch {
     readonly plan: PlanStamp,
     readonly conditions: string[],
     readonly earlier: Run[],
-    readonly batch: string,
+    readonly id: string,
   ) {
     this.attempts = new Map(
       groupBy(earlier, (run) => run.planIndex).map((runs) => [runs[0].planIndex, runs]),
@@ -29,8 +29,8 @@ export class Batch {
   }
 
   /** If two commands resume one batch at once, their twin runs get one id, and count once. */
-  readonly stamp: RunContext["stamp"] = ({ index }) => {
-    const { batch, plan, conditions } = this;
+  readonly stamp = ({ index }: PlannedRun): Stamp => {
+    const { id: batch, plan, conditions } = this;
     const hash = createHash("sha256")
       .update(`${batch} ${index} ${this.attempts.get(index)?.length ?? 0}`)
       .digest("hex");

@@ -5,7 +5,7 @@ import { billedUsd, type Price, priceOf, ratesFor } from "../models/prices.js";
 import type { SpendLog } from "../records/spend-log.js";
 import { InputError, ModelError } from "../util/errors.js";
 import { usd } from "../util/text.js";
-import type { ModelSetup } from "./run.js";
+import type { ModelSetup } from "./plan.js";
 
 /** More than an API adds around the tools, and more than an image takes. */
 const OVERHEAD_TOKENS = 1000;
@@ -24,7 +24,7 @@ function mostUsd(request: ModelRequest, maxTokens: number, price: Price): number
   return (prompt * Math.max(input, cacheWrite) + maxTokens * output) / 1e6;
 }
 
-/** Throws if the subject has no price. */
+/** Throws if the model has no price. */
 export function priceForBudget({ name, prices }: ModelSetup): Price {
   const price = priceOf(prices, name);
   if (price) return price;
@@ -53,17 +53,17 @@ export class Budget {
     private readonly limit?: number,
   ) {}
 
-  /** Throws if there is a limit, and the subject has no price. */
-  guard(subject: ModelSetup): ModelSetup {
-    if (this.limit === undefined && !costsMoney(subject)) return subject;
-    let price = priceForBudget(subject);
-    let longestReply = subject.maxTokens ?? 0;
+  /** Throws if there is a limit, and the model has no price. */
+  guard(setup: ModelSetup): ModelSetup {
+    if (this.limit === undefined && !costsMoney(setup)) return setup;
+    let price = priceForBudget(setup);
+    let longestReply = setup.maxTokens ?? 0;
     const guarded = (model: Model): Model => ({
       respond: async (request, signal) => {
         const id = await this.reserve(mostUsd(request, longestReply, price), signal);
         try {
           const reply = await model.respond(request, signal);
-          const served = reply.uncounted ? undefined : priceOf(subject.prices, reply.model);
+          const served = reply.uncounted ? undefined : priceOf(setup.prices, reply.model);
           this.log.bill(id, served ? billedUsd(reply.usage, served) : null);
           if (!served) this.unpriced = reply.model;
           price = served ?? price;
@@ -79,7 +79,7 @@ export class Budget {
         }
       },
     });
-    return { ...subject, model: aroundEachAttempt(subject.model, guarded) };
+    return { ...setup, client: aroundEachAttempt(setup.client, guarded) };
   }
 
   /** `unknown` is for requests with no bill that were noted before `id`. Later ones allow for it. */

@@ -18,19 +18,24 @@ const survivable = (error: unknown): boolean =>
 
 /**
  * Gives each run's record as it ends. When the batch can't go on, no run is started, those under way
- * are finished and given, and then the error is thrown.
+ * are finished and given, and then the error is thrown. If the reader leaves, they are stopped.
  */
 export async function* executeRuns(
   plan: Iterable<PlannedRun>,
-  context: RunContext,
+  { signal, ...rest }: RunContext,
   concurrency = 1,
 ): AsyncGenerator<RunRecord> {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  signal.addEventListener("abort", abort);
+  const context = { ...rest, signal: controller.signal };
   const waiting = plan[Symbol.iterator]();
   const running = new Map<PlannedRun, Promise<Ended>>();
   let failure: unknown;
   let failuresInARow = 0;
+  try {
   for (;;) {
-    while (running.size < concurrency && !failure && !context.signal.aborted) {
+    while (running.size < concurrency && !failure && !signal.aborted) {
       const { done, value: planned } = waiting.next();
       if (done) break;
       const ended = performRun(planned, context).catch((error: unknown) => ({ error }));
@@ -49,6 +54,11 @@ export async function* executeRuns(
       failure ??= new RigFailure(`${failuresInARow} runs in a row failed. ${record?.error}`);
     }
   }
-  context.signal.throwIfAborted();
+  } finally {
+ signal.removeEventListener("abort", abort);
+ abort();
+ await Promise.all(running.values());
+}
+  signal.throwIfAborted();
   if (failure) throw failure;
 }

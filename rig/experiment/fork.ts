@@ -4,12 +4,12 @@ import type { RunRecord } from "../records/record.js";
 import { sameJson } from "../util/json.js";
 
 function readsAsBefore(
-  source: RunRecord,
+  parent: RunRecord,
   { system, tools, messages }: ModelRequest,
   turn: number,
 ): boolean {
-  const before = source.trace[turn - 1];
-  if (!before) return system === source.system && sameJson(tools, source.tools);
+  const before = parent.trace[turn - 1];
+  if (!before) return system === parent.system && sameJson(tools, parent.tools);
   const last = messages.at(-1);
   const results = last?.role === "user" ? last.content : [];
   if (before.repair) return textOf(results) === before.repair;
@@ -19,15 +19,15 @@ function readsAsBefore(
   );
 }
 
-/** For one run. Gives the source's replies until the model would read something else, then asks it. */
-export function forkOf(source: RunRecord, live: Model): Model {
+/** For one run. Gives the parent's replies until the model would read something else, then asks it. */
+export function forkOf(parent: RunRecord, live: Model): Model {
   let turn = 0;
-  let parted = false;
+  let diverged = false;
   return {
     async respond(request, signal) {
-      const recorded = source.trace[turn];
-      parted ||= !readsAsBefore(source, request, turn);
-      if (parted || !recorded) return live.respond(request, signal);
+      const recorded = parent.trace[turn];
+      diverged ||= !readsAsBefore(parent, request, turn);
+      if (diverged || !recorded) return live.respond(request, signal);
       turn += 1;
       const { content, stop, model, usage, uncounted } = recorded;
       return { content, stop, model, usage, uncounted, shared: true };

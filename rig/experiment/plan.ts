@@ -3,43 +3,59 @@ import type { Condition } from "../core/condition.js";
 import type { Suite, Task } from "../core/suite.js";
 import type { RunRecord } from "../records/record.js";
 import { seededRandom } from "../util/random.js";
-import type { ModelSetup } from "./run.js";
+import type { Model } from "../core/model.js";
+import type { Provider } from "../models/key.js";
+import type { Prices } from "../models/prices.js";
+
+/** A model's client, and what a record says about the model. */
+export interface ModelSetup {
+  client: Model;
+  name: string;
+  /** Whose API it is reached by. Absent for a program. */
+  provider?: Provider;
+  effort: string | null;
+  endpoint: string | null;
+  maxTokens: number | null;
+  turnCap: number;
+  prices: Prices;
+}
 
 export interface Plan {
   tasks: Task[];
-  /** The first is the baseline, unless there are `sources`. */
+  /** The first is the baseline, unless there are `parents`. */
   conditions: Condition[];
-  subjects: ModelSetup[];
+  models: ModelSetup[];
   repeats: number;
   seed: number;
   /** Stop at a verdict, by this margin. */
   sequential?: { margin: number };
   /** Recorded runs to fork. Each makes one block, in place of `repeats`. */
-  sources?: RunRecord[];
+  parents?: RunRecord[];
 }
 
 interface Occasion {
   task: Task;
   repeat: number;
-  source?: RunRecord;
+  /** The recorded run that this one is a fork of. */
+  parent?: RunRecord;
 }
 
 export interface PlannedRun extends Occasion {
   condition: Condition;
-  subject: ModelSetup;
+  model: ModelSetup;
   /** Its place in the whole plan, from 0. */
   index: number;
 }
 
-export function runCount({ tasks, conditions, subjects, repeats, sources }: Plan): number {
-  return (sources?.length ?? tasks.length * repeats) * conditions.length * subjects.length;
+export function runCount({ tasks, conditions, models, repeats, parents }: Plan): number {
+  return (parents?.length ?? tasks.length * repeats) * conditions.length * models.length;
 }
 
-function* occasionsOf({ tasks, repeats, seed, sequential, sources }: Plan): Generator<Occasion> {
-  if (sources) {
+function* occasionsOf({ tasks, repeats, seed, sequential, parents }: Plan): Generator<Occasion> {
+  if (parents) {
     const byId = new Map(tasks.map((task) => [task.id, task]));
-    for (const source of sources)
-      yield { task: byId.get(source.task) as Task, repeat: source.repeat, source };
+    for (const parent of parents)
+      yield { task: byId.get(parent.task) as Task, repeat: parent.repeat, parent };
   } else if (sequential) {
     // Whichever task it stops at, those before must be a fair sample of them all, and complete.
     for (const task of seededRandom(seed, "tasks").shuffle(tasks)) {
@@ -64,15 +80,15 @@ export interface Shard {
  * blocks.
  */
 export function* planRuns(
-  design: Plan,
+  plan: Plan,
   { number, of }: Shard = { number: 1, of: 1 },
 ): Generator<PlannedRun> {
-  const random = seededRandom(design.seed, "plan");
-  const cells = design.subjects.flatMap((subject) =>
-    design.conditions.map((condition) => ({ subject, condition })),
+  const random = seededRandom(plan.seed, "plan");
+  const cells = plan.models.flatMap((model) =>
+    plan.conditions.map((condition) => ({ model, condition })),
   );
   let block = 0;
-  for (const occasion of occasionsOf(design)) {
+  for (const occasion of occasionsOf(plan)) {
     const runs = random
       .shuffle(cells)
       .map((cell, place) => ({ ...occasion, ...cell, index: block * cells.length + place }));
@@ -91,13 +107,13 @@ function identityOf(task: Task): unknown {
 }
 
 /** Leaves out how the runs are made: the endpoint's address, the concurrency and the budget. */
-export function planId(suite: Suite, { tasks, subjects, sources, ...rest }: Plan): string {
+export function planId(suite: Suite, { tasks, models, parents, ...rest }: Plan): string {
   const { conditions, repeats, seed, sequential } = rest;
   const identity = [
     [suite.name, suite.system, conditions, repeats, seed, sequential, ...(suite.arms ?? [])],
     tasks.map(identityOf),
-    subjects.map((each) => [each.name, each.effort, each.maxTokens, each.turnCap]),
-    sources?.map(({ id }) => id),
+    models.map((each) => [each.name, each.effort, each.maxTokens, each.turnCap]),
+    parents?.map(({ id }) => id),
   ];
   return createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 16);
 }

@@ -50,7 +50,8 @@ export class SpendLog {
   private readonly latest = new Map<string, string>();
   private bytesRead = 0;
 
-  constructor(private readonly file: string) {}
+  /** With no file, it is kept in memory alone. */
+  constructor(private readonly file?: string) {}
 
   /** By batch, with all that any command has written so far. */
   spent(): ReadonlyMap<string, BatchSpend> {
@@ -85,9 +86,10 @@ export class SpendLog {
 
   private append(entry: Entry): void {
     try {
-      appendLine(this.file, JSON.stringify(entry));
+      if (this.file) appendLine(this.file, JSON.stringify(entry));
+      else this.apply(entry);
     } catch (error) {
-      throw new WriteError(this.file, error, "move the folder. Then go on with --resume");
+      throw new WriteError(String(this.file), error, "move the folder. Then go on with --resume");
     }
   }
 
@@ -114,7 +116,7 @@ export class SpendLog {
 
   /** Whole lines only: another command may be writing the last. */
   private newLines(): string[] {
-    if (!existsSync(this.file)) return [];
+    if (!this.file || !existsSync(this.file)) return [];
     const descriptor = openSync(this.file, "r");
     try {
       const bytes = Buffer.alloc(Math.max(0, fstatSync(descriptor).size - this.bytesRead));

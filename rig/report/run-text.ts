@@ -1,7 +1,8 @@
 import { promptTokens } from "../core/model.js";
 import { textOf } from "../core/path.js";
 import type { Turn } from "../core/transcript.js";
-import { excerpt } from "../util/text.js";
+import { isExcluded, missedItsFaults, type RunRecord } from "../records/record.js";
+import { excerpt, plural } from "../util/text.js";
 import { milliseconds } from "./document.js";
 
 /** One turn of a run, for a person to read in a terminal. */
@@ -23,4 +24,14 @@ export function describeTurn(
   ];
   const body = lines.map((line) => `  ${line}\n`).join("");
   return `Turn ${number}: ${stop}, ${milliseconds(modelMs)} ms${tokens}\n${body}\n`;
+}
+
+export function describeRun(run: RunRecord): string {
+  const ending = `${run.stop}${run.error ? ` (${excerpt(run.error, 160)})` : ""}`;
+  if (isExcluded(run)) return ending;
+  const verdict = run.correct ? "correct" : `wrong (${excerpt(run.answer, 40) || "no answer"})`;
+  const unfired = missedItsFaults(run) ? ", fault not fired" : "";
+  const stop = run.stop === "end_turn" ? "" : `, ${ending}`;
+  const shared = run.fork ? ` (${run.fork.sharedTurns} shared)` : "";
+  return `${verdict}, ${plural(run.turns, "turn")}${shared}, ${plural(run.toolCalls, "call")}${stop}${unfired}`;
 }

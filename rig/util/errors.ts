@@ -1,6 +1,9 @@
 /** Bad flags or input. The message names the cause and the way on; commands exit 2. */
 export class InputError extends Error {
+  override name = "InputError";
   readonly badInput = true;
+  /** What the call had made before it failed, if anything. */
+  declare result?: unknown;
 
   /** A user's suite may have loaded another copy of this class. */
   static override [Symbol.hasInstance](value: unknown): boolean {
@@ -9,7 +12,11 @@ export class InputError extends Error {
 }
 
 /** A server, a helper program or the model API failed. Commands exit 1. */
-export class RigFailure extends Error {}
+export class RigFailure extends Error {
+  override name = "RigFailure";
+  /** What the call had made before it failed, if anything. */
+  declare result?: unknown;
+}
 
 /** What is known of the request that failed. */
 export interface FailedRequest {
@@ -30,6 +37,8 @@ export interface FailedRequest {
  * - `other`: the next run may fare better.
  */
 export class ModelError extends RigFailure {
+  override name = "ModelError";
+
   constructor(
     message: string,
     readonly kind: "fatal" | "budget" | "context" | "other",
@@ -59,4 +68,13 @@ export function pickByName<T extends { name: string }>(
   if (found) return found;
   const valid = items.map((item) => item.name).join(", ");
   throw new InputError(`Unknown ${what} "${name}". Valid ${what.replace(/y$/, "ie")}s: ${valid}.`);
+}
+
+export function pickName<Name extends string>(
+  what: string,
+  name: string,
+  valid: readonly Name[],
+): Name {
+  const items = valid.map((each) => ({ name: each }));
+  return pickByName(what, name, items).name;
 }

@@ -23,3 +23,12 @@ export class WriteError extends InputError {
     this.code = codeOf(cause);
   }
 }
+
+/** The system's refusal of a file is no bug of ours. Any other error is given back as it is. */
+export function asInputError(error: unknown): unknown {
+  if (!(error instanceof Error && "syscall" in error && ("path" in error || isOutOfSpace(error))))
+    return error;
+  return new InputError(`Can't use a file (${error.message}). ${remedyFor(error)}.`, {
+    cause: error,
+  });
+}

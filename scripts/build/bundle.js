@@ -1,4 +1,4 @@
-// Joins the compiled commands and their libraries into a few files. Loading some 300 modules one by
+// Joins the commands, the library and their dependencies into a few files. Loading some 300 modules one by
 // one would take a third of a small probe's time, and an install needs none of those libraries.
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,13 +9,17 @@ const shared = { bundle: true, metafile: true, logLevel: "warning" };
 rmSync("dist/bundle", { recursive: true, force: true });
 const commands = await build({
   ...shared,
-  entryPoints: ["dist/scripts/cli.js"],
+  entryPoints: {
+    cli: "dist/scripts/cli.js",
+    index: "dist/api/index.js",
+    helpdesk: "dist/suites/helpdesk/index.js",
+  },
   outdir: "dist/bundle",
   splitting: true,
   format: "esm",
   platform: "node",
   mainFields: ["module", "main"],
-  // The public API needs these installed in any case.
+  // These are installed in any case.
   external: ["openai", "jiti"],
   // For the CommonJS libraries.
   banner: {

@@ -1,96 +1,50 @@
 import type { Command } from "commander";
-import { chooseDesign, warnOfWastedForks } from "../../api/experiment/plan.js";
-import { checkServers, checkTriggers, resetting } from "../../api/experiment/preflight.js";
-import { runAndReport } from "../../api/experiment/run.js";
-import { withSources } from "../../api/experiment/with-sources.js";
-import { inSuite } from "../../api/setup/arms.js";
-import { chooseConditions } from "../../api/setup/conditions.js";
-import { givenValues, secretsOfRuns } from "../../api/setup/secrets.js";
-import { type ChosenSuite, chooseSuite, needsServers, withData } from "../../api/setup/suites.js";
-import { chooseTargets, conditionOf, throwIfAnyInvalid } from "../../api/setup/targets.js";
-import { pathsTo } from "../../client/paths/open.js";
-import { type Condition, isBuiltIn, type OpenPath, serverOf } from "../../rig/core/condition.js";
-import { reusingServers } from "../../rig/experiment/reuse.js";
-import { openRecordFile } from "../../rig/records/append.js";
-import { concealer } from "../../rig/secrets/conceal.js";
-import { groupBy } from "../../rig/util/collections.js";
-import { InputError } from "../../rig/util/errors.js";
-import { addExperimentFlags, type ExperimentFlags } from "../flags/experiment.js";
+import { experiment } from "../../api/experiment/index.js";
+import { experimentShape } from "../../api/experiment/options.js";
+import { text } from "../../api/options/values.js";
+import { CONDITION_NAMES } from "../../client/conditions/built-in.js";
+import { addFlags, typedFlags } from "../flags/add.js";
+import { CONDITION_FLAGS } from "../flags/conditions.js";
+import { modelFlags } from "../flags/model.js";
+import { keepServersInOrder, SERVER_FLAGS } from "../flags/servers.js";
+import { DATA_FLAG, SUITE_FLAGS } from "../flags/suite.js";
 import { abortOnInterrupt } from "../terminal/interrupt.js";
-import { warn } from "../terminal/output.js";
+import { failOn, print, TO_STDERR } from "../terminal/output.js";
 
-function refuseMisfits(
-  { reuseServer, reset, concurrency = 1 }: ExperimentFlags,
-  { suite, served }: ChosenSuite,
-  conditions: Condition[],
-): void {
-  if (!served && conditions.some(isBuiltIn)) throw needsServers(suite);
-  if (reuseServer && served && !suite.stateless) {
-    throw new InputError(
-      `--reuse-server would carry state from run to run. If ${suite.name} keeps none, give it "stateless: true".`,
-    );
-  }
-  if (reset && concurrency > 1)
-    throw new InputError(
-      "--reset would undo the runs under way. Leave --concurrency out, or use --shard.",
-    );
-}
-
-async function experiment(typed: ExperimentFlags, command: Command): Promise<void> {
-  const given = await chooseTargets(typed);
-  const {
-    flags,
-    conditions: asked,
-    sources,
-  } = await withSources(typed, command, await chooseConditions(typed, given));
-  const { seed, revision, out, shard, concurrency, reuseServer, resume, budget, margin, reset } =
-    flags;
-  const chosen = await withData(await chooseSuite(flags.suite, seed), flags.data);
-  const conditions = inSuite(chosen.suite, asked, flags);
-  if (flags.arm && !conditions.every(isBuiltIn))
-    warn("On your own servers, an arm changes only the system prompt.");
-  const targets = given.filter(({ name }) => conditions.some((each) => serverOf(each) === name));
-  throwIfAnyInvalid(targets);
-  refuseMisfits(flags, chosen, conditions);
-  const manner = { shard, concurrency, reuseServer, resume, budget, margin, targets, reset };
-  const { secrets, restore } = secretsOfRuns(
-    (server) => givenValues(given, chosen.suite, flags, server),
-    conditions,
-    sources,
-  );
-  const design = await chooseDesign(flags, chosen, conditions, sources, restore);
-  const signal = abortOnInterrupt();
-  const conceal = concealer(secrets);
-  const paths = (lenient: boolean): OpenPath =>
-    pathsTo(chosen, seed, { targets, revision, lenient, conceal, signal });
-  const context = { suite: chosen.suite, seed, open: paths(true), signal, secrets, restore };
-  await checkServers(
-    chosen.served && chosen.served !== chosen.suite.name
-      ? groupBy(conditions, ({ path }) => path).map(([first]) => first)
-      : targets.map(conditionOf),
-    design,
-    context,
-  );
-  await checkTriggers(conditions, context.open);
-  await warnOfWastedForks(design, context);
-  if (flags.dryRun)
-    return (await import("../../api/experiment/dry-run.js")).dryRun(design, context, out, manner);
-  const fresh = await resetting(paths(false), flags, conceal, signal);
-  const pool = reuseServer ? reusingServers(fresh) : undefined;
-  try {
-    await runAndReport(
-      design,
-      { ...context, open: pool?.open ?? fresh },
-      openRecordFile(out),
-      manner,
-    );
-  } finally {
-    await pool?.close();
-  }
-}
+const FLAGS = {
+  "--condition <a,b>": `"all", or some of ${CONDITION_NAMES.join(", ")} (default: your servers, or the first three)`,
+  "--baseline <condition>": "to compare with, or to fork (default: the first)",
+  "--arm <a,b>": `"all", or some of the suite's arms, to cross with the conditions (default: its first)`,
+  "--protocol-errors <what>": "show a JSON-RPC error to the model, or end the run (default: as the suite says)",
+  "--instructions": "add each server's instructions to the system prompt, as hosts do",
+  "--n <n>": "runs of each task under each condition (default: 5)",
+  "--task <a,b>": "tasks by id (default: the suite's first, or all of a tasks file)",
+  "--tasks <count>": "the suite's first so many tasks",
+  "--reset <command>": "a shell command to run before each run",
+  "--concurrency <n>": "runs under way at once (default: 1)",
+  "--reuse-server": "keep each server from run to run, if it has no state",
+  "--shard <i/n>": "make only this part of the plan",
+  "--dry-run": "print the runs and what they may cost, and call no model",
+  "--budget <usd>": "stop before a request could pass this",
+  "--until-verdict": "stop as soon as accuracy has a verdict",
+  "--margin <percent>": "how small a difference counts as equivalent (default: 10%)",
+  "--resume": "finish the plan that these same flags started in --out",
+  "--fork-from <dir>": "follow each recorded run, and call the model only from where it would differ",
+  ...DATA_FLAG,
+  ...CONDITION_FLAGS,
+  ...SERVER_FLAGS,
+  ...modelFlags(". Join several with commas"),
+  ...SUITE_FLAGS,
+  "--out <dir>": "the folder to write to",
+};
 
 export function define(command: Command): void {
-  addExperimentFlags(command)
+  keepServersInOrder(addFlags(command, { ...experimentShape, out: text.default("runs") }, FLAGS))
     .description("Run a model under each condition, and append a record of each run")
-    .action(experiment);
+    .action(async ({ out }) => {
+      const options = { ...typedFlags(command), out, keepRecords: false };
+      const result = await experiment({ ...options, ...TO_STDERR, signal: abortOnInterrupt() });
+      print(result.text);
+      failOn(result.failures);
+    });
 }

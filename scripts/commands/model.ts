@@ -3,7 +3,8 @@ import { requireLlama } from "../../rig/models/local/llama.js";
 import { requireFreePort, serveModel } from "../../rig/models/local/serve.js";
 import { defaultWeights, userWeights } from "../../rig/models/local/weights.js";
 import { RigFailure } from "../../rig/util/errors.js";
-import { nonEmpty, wholeNumber } from "../flags/values.js";
+import { addFlags } from "../flags/add.js";
+import { text, wholeNumber } from "../../api/options/values.js";
 import { abortOnInterrupt } from "../terminal/interrupt.js";
 import { log, print } from "../terminal/output.js";
 import { stdoutLost } from "../terminal/streams.js";
@@ -29,16 +30,16 @@ async function model(extra: string[], { weights: path, store, port }: Flags): Pr
   if (!stdoutLost.aborted) throw new RigFailure(`llama-server ${story}`);
 }
 
+const FLAGS = {
+  "--weights <path>": "a GGUF file, or a folder (default: download SmolLM2-1.7B-Instruct)",
+  "--store <dir>": "where converted weights are kept",
+  "--port <n>": "the port on 127.0.0.1",
+};
+
 export function define(command: Command): void {
-  command
+  const port = wholeNumber(1, 65535).default(8080);
+  addFlags(command, { weights: text.optional(), store: text.default(".wirerig/models"), port }, FLAGS)
     .description("Serve a small tool-calling model on loopback, with llama.cpp")
     .argument("[llama-args...]", "more flags for llama-server, after --")
-    .option(
-      "--weights <path>",
-      "a GGUF file, or a folder (default: download SmolLM2-1.7B-Instruct)",
-      nonEmpty,
-    )
-    .option("--store <dir>", "where converted weights are kept", nonEmpty, ".wirerig/models")
-    .option("--port <n>", "the port on 127.0.0.1", wholeNumber(1, 65535), 8080)
     .action(model);
 }

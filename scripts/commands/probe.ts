@@ -1,148 +1,69 @@
-import { type Command, Option } from "commander";
-import {
-  addGateFlags,
-  chooseGate,
-  type GateFlags,
-  sameFile,
-} from "../../api/probe/baseline-check.js";
-import { addCallFlags, type CallFlags, chooseCalls } from "../../api/probe/calls.js";
-import { probeFileIn, saveProbe, takeProbe, throwIfAnyFailed } from "../../api/probe/measure.js";
-import { addArmFlag } from "../../api/setup/arms.js";
-import { addEndpointFlags, addPricesFlag, type EndpointFlags } from "../../api/setup/models.js";
-import { givenValues } from "../../api/setup/secrets.js";
-import {
-  addTargetFlags,
-  chooseTargets,
-  conditionOf,
-  pickConditions,
-  type TargetFlags,
-} from "../../api/setup/targets.js";
-import { OTHER_PATHS, PLAIN_CONDITIONS } from "../../client/conditions/built-in.js";
-import { addFaultFlags, type FaultFlags } from "../../client/conditions/cross.js";
-import type { Target } from "../../client/targets/target.js";
-import type { Condition } from "../../rig/core/condition.js";
-import type { Baseline } from "../../rig/probe/baseline-check.js";
-import type { Probe } from "../../rig/probe/format.js";
-import { PARTS, type Part } from "../../rig/probe/probe.js";
+import type { Command } from "commander";
+import { z } from "zod";
+import { text, toggle } from "../../api/options/values.js";
+import { failuresOf, probe } from "../../api/probe/index.js";
+import { BUILT_IN_PATHS, type ProbeOptions, probeShape } from "../../api/probe/options.js";
+import { LEVELS, type Probe, SEVERITIES } from "../../rig/probe/format.js";
+import { PARTS } from "../../rig/probe/probe.js";
+import { loadFormat } from "../../rig/report/formats/index.js";
 import { toJson } from "../../rig/report/json.js";
 import { toMarkdown } from "../../rig/report/markdown.js";
 import { probeTables } from "../../rig/report/sections/probe.js";
-import { InputError, pickByName, RigFailure } from "../../rig/util/errors.js";
-import { prepareFolder } from "../../rig/util/files.js";
-import { addOutFlag, addSuiteFlags, names, type SuiteFlags, wholeNumber } from "../flags/values.js";
+import { addFlags } from "../flags/add.js";
+import { PATH_FLAGS } from "../flags/conditions.js";
+import { ENDPOINT_FLAGS, PRICES_FLAG } from "../flags/model.js";
+import { keepServersInOrder, SERVER_FLAGS } from "../flags/servers.js";
+import { ARM_FLAG, SUITE_FLAGS } from "../flags/suite.js";
 import { abortOnInterrupt } from "../terminal/interrupt.js";
-import { log, print, warn } from "../terminal/output.js";
+import { failOn, print, shown, TO_STDERR, warn } from "../terminal/output.js";
 
-const PROBE_FORMATS = ["md", "json", "html", "junit", "comment"] as const;
+const formatSchema = z.enum(["md", "json", "html", "junit", "comment"]).default("md");
+type Format = z.infer<typeof formatSchema>;
 
-interface Flags extends SuiteFlags, EndpointFlags, TargetFlags, CallFlags, FaultFlags, GateFlags {
-  condition?: string[];
-  only?: string[];
-  timeout?: number;
-  prices?: string;
-  out: string;
-  json?: boolean;
-  format: (typeof PROBE_FORMATS)[number];
+const FLAGS = {
+  ...SERVER_FLAGS,
+  "--call <tool=json>": `a call to make, such as 'ping={}'. Repeatable`,
+  "--calls <file>": "a JSON file of calls to make. Repeatable",
+  "--call-read-only": "also call each tool that has readOnlyHint",
+  "--malformed": "also send each called tool inputs that its schema forbids",
+  ...PATH_FLAGS,
+  "--against <file>": "an earlier probe.json to compare with",
+  "--accept": "make this probe the --against file",
+  "--fail-on <a,b>": `exit 1 from a level of change (${LEVELS.join(", ")}), a severity of finding (${SEVERITIES.join(", ")}), or both (default: model-visible, with --against)`,
+  "--token-budget <n>": "exit 1 if a server's definitions take more tokens",
+  "--ignore <pointer>": "skip differences under a JSON Pointer. Repeatable",
+  ...SUITE_FLAGS,
+  ...ARM_FLAG,
+  "--condition <a,b>": `some of your servers, or of ${BUILT_IN_PATHS.map(({ name }) => name).join(", ")}`,
+  "--only <parts>": `some of ${PARTS.join(",")}`,
+  "--timeout <ms>": "for each call (default: 60000, and 1500 under faults)",
+  "--json": "print what probe.json holds, in place of tables",
+  "--format <format>": "what to print",
+  "--model <id>": "whose prices to use, and whose tokens to count given a key or --base-url",
+  ...ENDPOINT_FLAGS,
+  ...PRICES_FLAG,
+  "--out <dir>": "the folder to write to",
+};
+
+/** The usual two are made here, so that a probe loads no statistics. */
+async function show(result: Probe, format: Format): Promise<void> {
+  if (format === "json") print(toJson(result));
+  else if (format === "md") print(toMarkdown(probeTables(result)));
+  else print(await (await loadFormat(format)).write({ sections: [], probes: [result] }, {}));
+  if (format === "json" || format === "junit") result.warnings?.forEach(warn);
 }
 
-const BUILT_IN = [...PLAIN_CONDITIONS, ...OTHER_PATHS];
-
-function choosePaths({ condition }: Flags, targets: Target[]): Condition[] {
-  const offered = targets.length > 0 ? targets.map(conditionOf) : BUILT_IN;
-  return condition ? pickConditions(condition, offered) : offered;
-}
-
-function chooseParts(flags: Flags, ownServers: boolean, hasCalls: boolean): Part[] | undefined {
-  const valid = PARTS.map((name) => ({ name }));
-  const only = flags.only?.map((name) => pickByName("part", name, valid).name);
-  const faulted = flags.fault !== undefined || flags.recovery !== undefined;
-  if (faulted && only && !only.includes("faults"))
-    throw new InputError("--fault and --recovery do nothing unless --only has faults. Add it.");
-  if (ownServers && !hasCalls && (faulted || only?.includes("faults")))
-    throw new InputError(
-      "Faults need a call to break, which is made three times for each. Name one with --call.",
-    );
-  if (
-    hasCalls &&
-    only?.every((part) => part === "definitions" || (part === "faults" && !ownServers))
-  ) {
-    warn("No tool is called, as --only has neither calls nor latency.");
-  }
-  if (ownServers && !hasCalls && only?.includes("calls")) {
-    warn("No tool is called. Name some with --call or --calls, or pass --call-read-only.");
-  }
-  return only;
-}
-
-/** Only `--accept` changes a baseline, even one that lies where the probe would be written. */
-async function store(probe: Probe, file: string, baseline: Baseline | undefined): Promise<void> {
-  if (baseline && probe.gate?.accepted)
-    await saveProbe(baseline.file, { ...probe, gate: undefined });
-  if (!baseline || !sameFile(baseline.file, file)) await saveProbe(file, probe);
-  else if (!probe.gate?.accepted)
-    log(`Left ${file} as it was, as it is the baseline. Pass --out to keep this probe too.`);
-}
-
-async function formatted(probe: Probe, format: Flags["format"]): Promise<string> {
-  if (format === "json") return toJson(probe);
-  if (format === "md") return toMarkdown(probeTables(probe));
-  const { FORMATS } = await import("../../rig/report/formats/index.js");
-  return FORMATS[format]({ sections: [], probes: [probe] }, {});
-}
-
-async function probe(flags: Flags): Promise<void> {
-  const targets = await chooseTargets(flags);
-  const conditions = choosePaths(flags, targets);
-  const chosen = conditions.map(({ name }) => name);
-  const request = await chooseCalls(
-    flags,
-    targets.length > 0 ? givenValues(targets, {}, flags) : [],
-  );
-  const only = chooseParts(flags, targets.length > 0, request !== undefined);
-  const gate = await chooseGate(flags, chosen, only?.includes("definitions") ?? true);
-  prepareFolder(flags.out);
-  const result = await takeProbe(
-    { ...flags, conditions, targets, request, only, gate },
-    abortOnInterrupt(),
-  );
-  await store(result, probeFileIn(flags.out), gate?.baseline);
-  const format = flags.json ? "json" : flags.format;
-  print(await formatted(result, format));
-  if (format === "json" || format === "junit")
-    for (const message of result.warnings ?? []) warn(message);
-  throwIfAnyFailed(result, targets);
-  if (result.gate?.passed === false)
-    throw new RigFailure(`The gate failed. ${result.gate.failures.join(" ")}`);
+async function action({ json, format, ...options }: ProbeOptions & { json?: boolean; format: Format }): Promise<void> {
+  const call = probe({ ...options, ...TO_STDERR, signal: abortOnInterrupt() });
+  const result = await shown(call, (made) => show(made, json ? "json" : format));
+  failOn(failuresOf(result));
+  if (result.gate?.passed === false) failOn([`The gate failed. ${result.gate.failures.join(" ")}`]);
 }
 
 export function define(command: Command): void {
-  command.description(
-    "Measure what needs no model, on your servers or the built-in paths, and write probe.json",
-  );
-  addArmFlag(addSuiteFlags(addGateFlags(addFaultFlags(addCallFlags(addTargetFlags(command))))))
-    .option(
-      "--condition <a,b>",
-      `some of your servers, or of ${BUILT_IN.map(({ name }) => name).join(", ")}`,
-      names,
-    )
-    .option("--only <parts>", `some of ${PARTS.join(",")}`, names)
-    .option(
-      "--timeout <ms>",
-      "for each call (default: 60000, and 1500 under faults)",
-      wholeNumber(1, 2 ** 29),
-    )
-    .option("--json", "print what probe.json holds, in place of tables")
-    .addOption(
-      new Option("--format <format>", "what to print")
-        .choices(PROBE_FORMATS)
-        .default("md")
-        .conflicts("json"),
-    );
-  addPricesFlag(
-    addEndpointFlags(
-      command,
-      "whose prices to use, and whose tokens to count given a key or --base-url",
-    ),
-  );
-  addOutFlag(command).action(probe);
+  const shape = { ...probeShape, out: text.default("runs"), json: toggle, format: formatSchema };
+  keepServersInOrder(addFlags(command, shape, FLAGS))
+    .description("Measure what needs no model, on your servers or the built-in paths, and write probe.json")
+    .action(action);
+  command.options.find(({ long }) => long === "--format")?.conflicts("json");
 }

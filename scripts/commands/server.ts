@@ -1,22 +1,35 @@
-import { type Command, Option } from "commander";
-import { addArmFlag, chooseArm } from "../../api/setup/arms.js";
-import { chooseSuiteWithTools } from "../../api/setup/suites.js";
-import { hostSuite, type ServerKind } from "../../servers/host.js";
+import type { Command } from "commander";
+import { z } from "zod";
+import { text, toggle, wholeNumber } from "../../api/options/values.js";
+import { chooseArm } from "../../api/setup/arms.js";
+import { chooseSuiteWithTools, suiteShape } from "../../api/setup/suites.js";
+import { hostSuite } from "../../servers/host.js";
 import { serveOnStdio } from "../../servers/stdio.js";
-import { addSuiteFlags, type SuiteFlags, wholeNumber } from "../flags/values.js";
+import { addFlags } from "../flags/add.js";
+import { ARM_FLAG, SUITE_FLAGS } from "../flags/suite.js";
 import { print } from "../terminal/output.js";
 import { stdoutLost } from "../terminal/streams.js";
 
-interface Flags extends SuiteFlags {
-  kind?: ServerKind;
-  arm?: string;
-  probing?: boolean;
-  http?: number;
-  preferPort?: number;
-  untilStdinEnds?: boolean;
-}
+const shape = {
+  ...suiteShape,
+  kind: z.enum(["mcp", "lean", "v2"]).default("mcp"),
+  arm: text.optional(),
+  http: wholeNumber(0, 65535).optional(),
+  untilStdinEnds: toggle,
+  preferPort: wholeNumber(1, 65535).optional(),
+  probing: toggle,
+};
 
-async function server(flags: Flags): Promise<void> {
+const FLAGS = {
+  ...SUITE_FLAGS,
+  ...ARM_FLAG,
+  "--http <port>": "serve on 127.0.0.1, not stdio, and print the URL. 0 is any free port",
+  "--until-stdin-ends": null,
+  "--prefer-port <port>": null,
+  "--probing": null,
+};
+
+async function server(flags: z.output<z.ZodObject<typeof shape>>): Promise<void> {
   const { seed, kind = "raw", http, untilStdinEnds, probing } = flags;
   const { suite } = await chooseSuiteWithTools(flags.suite);
   const host = await hostSuite(kind, suite, { seed, arm: chooseArm(suite, flags.arm), probing });
@@ -30,27 +43,14 @@ async function server(flags: Flags): Promise<void> {
   if (untilStdinEnds) process.stdin.on("end", () => process.exit()).resume();
 }
 
-function defineEither(command: Command, what: string): Command {
-  return addArmFlag(addSuiteFlags(command))
-    .description(`Serve a suite with the SDK's ${what}`)
-    .option(
-      "--http <port>",
-      "serve on 127.0.0.1, not stdio, and print the URL. 0 is any free port",
-      wholeNumber(0, 65535),
-    )
-    .addOption(new Option("--until-stdin-ends").hideHelp())
-    .addOption(new Option("--prefer-port <port>").argParser(wholeNumber(1, 65535)).hideHelp())
-    .addOption(new Option("--probing").hideHelp())
+export function defineRaw(command: Command): void {
+  addFlags(command, shape, FLAGS)
+    .description("Serve a suite with the SDK's low-level Server")
     .action(server);
 }
 
-export function defineRaw(command: Command): void {
-  defineEither(command, "low-level Server");
-}
-
 export function define(command: Command): void {
-  const kind = new Option("--kind <kind>", "as the path mcp, mcp-lean or mcp-v2 has it");
-  defineEither(command, "high-level McpServer").addOption(
-    kind.choices(["mcp", "lean", "v2"]).default("mcp"),
-  );
+  addFlags(command, shape, { ...FLAGS, "--kind <kind>": "as the path mcp, mcp-lean or mcp-v2 has it" })
+    .description("Serve a suite with the SDK's high-level McpServer")
+    .action(server);
 }

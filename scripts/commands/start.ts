@@ -1,67 +1,27 @@
-import { join } from "node:path";
 import type { Command } from "commander";
-import { runAndReport } from "../../api/experiment/run.js";
-import { probeFileIn, saveProbe, takeProbe, throwIfAnyFailed } from "../../api/probe/measure.js";
-import { inSuite } from "../../api/setup/arms.js";
-import { addModelFlags, chooseSubject, type ModelFlags } from "../../api/setup/models.js";
-import { givenValues } from "../../api/setup/secrets.js";
-import { chooseSuiteWithTools } from "../../api/setup/suites.js";
-import { PLAIN_CONDITIONS, STUDY_CONDITIONS } from "../../client/conditions/built-in.js";
-import { pathsTo } from "../../client/paths/open.js";
-import { firstTasks } from "../../rig/experiment/tasks.js";
-import { SCRIPTED } from "../../rig/models/scripted.js";
-import { openRecordFile } from "../../rig/records/append.js";
-import { FORMATS, saveReport } from "../../rig/report/formats/index.js";
-import { soughtIn } from "../../rig/secrets/classify.js";
-import { addOutFlag, addSuiteFlags, type SuiteFlags, wholeNumber } from "../flags/values.js";
+import { start, startShape } from "../../api/start.js";
+import { addFlags } from "../flags/add.js";
+import { modelFlags } from "../flags/model.js";
+import { SUITE_FLAGS } from "../flags/suite.js";
 import { abortOnInterrupt } from "../terminal/interrupt.js";
-import { print } from "../terminal/output.js";
+import { failOn, print, TO_STDERR } from "../terminal/output.js";
 
-interface Flags extends SuiteFlags, ModelFlags {
-  n: number;
-  out: string;
-}
-
-async function start(flags: Flags): Promise<void> {
-  const { seed } = flags;
-  const chosen = await chooseSuiteWithTools(flags.suite, seed);
-  const { suite } = chosen;
-  const subject = await chooseSubject(flags, suite);
-  const file = openRecordFile(flags.out);
-  const signal = abortOnInterrupt();
-  const probe = await takeProbe(
-    {
-      ...flags,
-      ...(flags.provider === "openai" && { model: SCRIPTED }),
-      conditions: PLAIN_CONDITIONS,
-    },
-    signal,
-  );
-  await saveProbe(probeFileIn(flags.out), probe);
-  throwIfAnyFailed(probe);
-  const design = {
-    tasks: firstTasks(suite, seed, 1),
-    conditions: inSuite(suite, STUDY_CONDITIONS),
-    subjects: [subject],
-    repeats: flags.n,
-    seed,
-  };
-  const report = await runAndReport(
-    design,
-    { suite, seed, open: pathsTo(chosen, seed), signal, secrets: soughtIn(givenValues([], suite)) },
-    file,
-    { probes: [probe] },
-  );
-  const page = join(flags.out, "report.html");
-  await saveReport(page, await FORMATS.html(report, { recordFiles: [file.path] }));
-  print(`\nOpen this report as a page, with its plots and runs: ${page}\n`);
-}
+const FLAGS = {
+  "--n <n>": "runs under each condition",
+  ...modelFlags(),
+  ...SUITE_FLAGS,
+  "--out <dir>": "the folder to write to",
+};
 
 export function define(command: Command): void {
-  command
+  addFlags(command, startShape, FLAGS)
     .description(
       "Run the probe and the study's seven conditions, print the report, and write it as a page",
     )
-    .option("--n <n>", "runs under each condition", wholeNumber(1), 3);
-  addOutFlag(addSuiteFlags(addModelFlags(command, { model: SCRIPTED })), "runs/demo").action(start);
+    .action(async (options) => {
+      const result = await start({ ...options, ...TO_STDERR, signal: abortOnInterrupt() });
+      print(result.text);
+      failOn(result.failures);
+      print(`\nOpen this report as a page, with its plots and runs: ${result.page}\n`);
+    });
 }

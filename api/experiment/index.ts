@@ -1,0 +1,72 @@
+import type { Estimate } from "../../rig/experiment/estimate.js";
+import { openRecordFile } from "../../rig/records/append.js";
+import type { RunRecord } from "../../rig/records/record.js";
+import { type ReportData, reportData } from "../../rig/report/formats/json.js";
+import { asJson } from "../../rig/util/as-json.js";
+import { InputError, RigFailure } from "../../rig/util/errors.js";
+import { withOptions } from "../options/parse.js";
+import { loadRecords } from "../setup/stored.js";
+import { type ExperimentOptions, experimentShape } from "./options.js";
+import { type Experiment, planExperiment } from "./plan.js";
+import { preflight } from "./preflight.js";
+import { resultsOf } from "./results.js";
+import { runPlan } from "./run.js";
+
+export interface ExperimentResult extends Pick<ReportData, "groups" | "comparisons"> {
+  /** As they are stored. Those of a resumed batch's earlier runs come first. */
+  records: RunRecord[];
+  /** Those that `onWarning` got, such as that the budget ran out, and then the report's. */
+  warnings: string[];
+  /** Why the command would exit 1, though the plan was run to its end. */
+  failures: string[];
+  /** What the command prints. */
+  text: string;
+  /** Only for `dryRun`. */
+  estimate?: Estimate;
+}
+
+async function runAndAnalyse(experiment: Experiment): Promise<ExperimentResult> {
+  const { out, onRun, keepRecords } = experiment.settings;
+  const file = out ? openRecordFile(out) : undefined;
+  const added: RunRecord[] = [];
+  const onRecord = (record: RunRecord): unknown => {
+    if (keepRecords) added.push(asJson(record));
+    return onRun?.(asJson(record));
+  };
+  const runs = await runPlan(experiment, { file, onRecord }).catch((error) => {
+    if (error instanceof RigFailure || error instanceof InputError)
+      error.result = { records: added };
+    throw error;
+  });
+  const ids = new Set(keepRecords ? runs.earlier.map(({ id }) => id) : []);
+  // Whatever can't be read was warned of when the batch was found.
+  const earlier =
+    file && ids.size > 0
+      ? await loadRecords([file.path], { warn: () => {} }, ({ id }) => ids.has(id))
+      : [];
+  const { report, text, failures } = resultsOf(experiment, runs);
+  const { groups, comparisons, warnings } = asJson(reportData(report));
+  return { records: [...earlier, ...added], groups, comparisons, warnings, failures, text };
+}
+
+export function experiment(options: ExperimentOptions): Promise<ExperimentResult> {
+  return withOptions(experimentShape, options, async (settings) => {
+    const warnings: string[] = [];
+    const { warn } = settings;
+    settings.warn = (message) => {
+      warnings.push(message);
+      warn(message);
+    };
+    const typed = Object.entries(options).flatMap(([name, value]) =>
+      value === undefined ? [] : name,
+    );
+    const planned = await planExperiment(settings, typed);
+    await preflight(planned);
+    if (settings.dryRun) {
+      const dry = await (await import("./dry-run.js")).dryRun(planned);
+      return { records: [], groups: [], comparisons: [], warnings, failures: [], ...dry };
+    }
+    const result = await runAndAnalyse(planned);
+    return { ...result, warnings: [...warnings, ...result.warnings] };
+  });
+}

@@ -1,0 +1,71 @@
+// What every function of the library does on the way in and on the way out.
+import { z } from "zod";
+import { InputError, pickName } from "../../rig/util/errors.js";
+import { asInputError } from "../../rig/util/write-error.js";
+import { callback } from "./values.js";
+
+const callerShape = {
+  /** Stops the work and its servers. The call then rejects with the signal's reason. */
+  signal: z
+    .custom<AbortSignal>((given) => "aborted" in Object(given), "Give an AbortSignal.")
+    .optional(),
+  /** Gets each line of progress that the command would print. */
+  onProgress: callback<string>(),
+  /** Gets each warning that the command would print to stderr. */
+  onWarning: callback<string>(),
+};
+
+/** The line back to whoever called the library. */
+export interface Caller {
+  /** It also aborts when the call ends, so that nothing goes on spending after a failure. */
+  signal: AbortSignal;
+  progress(message: string): void;
+  warn(message: string): void;
+  /** Says nothing if this call has given the same warning. */
+  warnOnce(message: string): void;
+}
+
+/** Options as a caller writes them. */
+export type Options<Shape extends z.ZodRawShape> = z.input<z.ZodObject<Shape & typeof callerShape>>;
+
+/** Options once they are checked, with their defaults. */
+export type Settings<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>> & Caller;
+
+/** Checks the options, which nothing below does again, and runs `work` with them. */
+export async function withOptions<Shape extends z.ZodRawShape, Result>(
+  shape: Shape,
+  given: Options<Shape>,
+  work: (settings: Settings<Shape>) => Promise<Result>,
+): Promise<Result> {
+  const schema = z.strictObject({ ...shape, ...callerShape }, "Give the options as an object.");
+  const { data, error } = schema.safeParse(given);
+  for (const issue of error?.issues ?? []) {
+    if (issue.path.length > 0)
+      throw new InputError(`The option ${issue.path.join(".")} is invalid. ${issue.message}`);
+    if (issue.code !== "unrecognized_keys") throw new InputError(issue.message);
+    pickName("option", String(issue.keys[0]), Object.keys(schema.shape));
+  }
+  const { signal, onProgress, onWarning } = data as z.output<z.ZodObject<typeof callerShape>>;
+  signal?.throwIfAborted();
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  const warned = new Set<string>();
+  const caller: Caller = {
+    signal: controller.signal,
+    progress: (message) => void onProgress?.(message),
+    warn: (message) => void onWarning?.(message),
+    warnOnce(message) {
+      if (!warned.has(message)) caller.warn(message);
+      warned.add(message);
+    },
+  };
+  signal?.addEventListener("abort", abort);
+  try {
+    return await work({ ...data, ...caller } as Settings<Shape>);
+  } catch (error) {
+    throw signal?.aborted ? signal.reason : asInputError(error);
+  } finally {
+    signal?.removeEventListener("abort", abort);
+    abort();
+  }
+}

@@ -1,0 +1,70 @@
+import { inEachWay } from "../../client/conditions/cross.js";
+import type { Probe } from "../../rig/probe/format.js";
+import { PARTS, type Part } from "../../rig/probe/probe.js";
+import { InputError, pickName } from "../../rig/util/errors.js";
+import { prepareFolder } from "../../rig/util/files.js";
+import { withOptions } from "../options/parse.js";
+import { givenValues } from "../setup/secrets.js";
+import { chooseTargets, conditionOf, pickConditions, targetOf } from "../setup/targets.js";
+import { chooseBaselineCheck } from "./baseline-check.js";
+import { chooseCalls } from "./calls.js";
+import { takeProbe } from "./measure.js";
+import { BUILT_IN_PATHS, type ProbeOptions, type ProbeSettings, probeShape } from "./options.js";
+import { storeProbe } from "./store.js";
+
+function chooseParts(
+  { only: asked, fault, recovery, warn }: ProbeSettings,
+  userServers: boolean,
+  hasCalls: boolean,
+): Part[] | undefined {
+  const only = asked?.map((name) => pickName("part", name, PARTS));
+  const faulted = fault !== undefined || recovery !== undefined;
+  if (faulted && only && !only.includes("faults"))
+    throw new InputError("--fault and --recovery do nothing unless --only has faults. Add it.");
+  if (userServers && !hasCalls && (faulted || only?.includes("faults")))
+    throw new InputError(
+      "Faults need a call to break, which is made three times for each. Name one with --call.",
+    );
+  if (
+    hasCalls &&
+    only?.every((part) => part === "definitions" || (part === "faults" && !userServers))
+  ) {
+    warn("No tool is called, as --only has neither calls nor latency.");
+  }
+  if (userServers && !hasCalls && only?.includes("calls")) {
+    warn("No tool is called. Name some with --call or --calls, or pass --call-read-only.");
+  }
+  return only;
+}
+
+/** A line for each path that could not be probed, and each fault trial that could not be run. */
+export const failuresOf = ({ paths, faults }: Probe): string[] =>
+  [...paths, ...faults]
+    .filter(({ status }) => status === "failed")
+    .map(({ name, error }) => `${name}: ${error}`);
+
+export function probe(options: ProbeOptions): Promise<Probe> {
+  return withOptions(probeShape, options, async (settings) => {
+    const targets = await chooseTargets(settings);
+    const userServers = targets.length > 0;
+    const offered = userServers ? targets.map(conditionOf) : BUILT_IN_PATHS;
+    const conditions = (
+      settings.condition ? pickConditions(settings.condition, offered) : offered
+    ).flatMap((base) => inEachWay(base, settings.via));
+    const given = userServers ? givenValues(targets, {}, settings) : [];
+    const request = await chooseCalls(settings, given);
+    const only = chooseParts(settings, userServers, request !== undefined);
+    const check = await chooseBaselineCheck(
+      settings,
+      conditions.map(({ name }) => name),
+      only?.includes("definitions") ?? true,
+    );
+    if (settings.out) prepareFolder(settings.out);
+    const result = await takeProbe(settings, { conditions, targets, request, only, check });
+    await storeProbe(result, check?.baseline, settings);
+    // A server that could not even be tried is the fault of the input, and must not hide the others.
+    if (conditions.some((each) => typeof targetOf(each, targets)?.endpoint === "string"))
+      throw Object.assign(new InputError(failuresOf(result).join("\n")), { result });
+    return result;
+  });
+}

@@ -1,0 +1,28 @@
+import { OTHER_PATHS, PLAIN_CONDITIONS } from "../../client/conditions/built-in.js";
+import type { Options, Settings } from "../options/parse.js";
+import { names, text } from "../options/values.js";
+import { pathShape } from "../setup/conditions.js";
+import { endpointShape } from "../setup/models.js";
+import { suiteShape } from "../setup/suites.js";
+import { serverShape } from "../setup/targets.js";
+import { baselineCheckShape } from "./baseline-check.js";
+import { callShape } from "./calls.js";
+
+/** What is probed when no server is given. */
+export const BUILT_IN_PATHS = [...PLAIN_CONDITIONS, ...OTHER_PATHS];
+
+export const probeShape = {
+  ...serverShape,
+  ...callShape,
+  ...pathShape,
+  ...baselineCheckShape,
+  ...suiteShape,
+  ...endpointShape,
+  arm: text.optional(),
+  /** Some of definitions, calls, latency and faults. */
+  only: names,
+  /** The folder for probe.json. With none, it is not written. */
+  out: text.optional(),
+};
+export type ProbeOptions = Options<typeof probeShape>;
+export type ProbeSettings = Settings<typeof probeShape>;

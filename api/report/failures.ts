@@ -1,0 +1,23 @@
+import type { Report } from "../../rig/analysis/analyse.js";
+import { barChecks, type Check, type FailRules, MISSED_BAR, verdictChecks } from "../../rig/analysis/checks.js";
+import { InputError } from "../../rig/util/errors.js";
+
+const failedOf = (checks: Check[]): string[] =>
+  checks.filter(({ status }) => status === "failed").map(({ message }) => message);
+
+/** What `--fail-on` finds. A rule that could not fail is an error, which carries the `result` so far. */
+export function failuresIn(report: Report, rules: FailRules, result: object): string[] {
+  const refusal = (message: string): Error => Object.assign(new InputError(message), { result });
+  if (rules.failOn.includes(MISSED_BAR)) {
+    const bars = barChecks(report, rules);
+    if (bars.length === 0)
+      throw refusal(`--fail-on ${MISSED_BAR} has nothing to go by, as no run has a pass bar.`);
+    if (failedOf(bars).length > 0 || rules.failOn.length === 1) return failedOf(bars);
+  }
+  const verdicts = verdictChecks(report, rules);
+  if (failedOf(verdicts).length > 0 || verdicts.some(({ judged }) => judged))
+    return failedOf(verdicts);
+  throw refusal(
+    "--fail-on has no verdict to go by. It needs runs of two conditions on the same tasks.",
+  );
+}

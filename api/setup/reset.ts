@@ -1,0 +1,38 @@
+import { type OpenPath, serverOf } from "../../rig/core/condition.js";
+import type { AccessOptions } from "../../rig/models/access.js";
+import type { Conceal } from "../../rig/secrets/conceal.js";
+import { RigFailure } from "../../rig/util/errors.js";
+import { startChild } from "../../rig/util/processes/child.js";
+import { modelKeys } from "./targets.js";
+
+/** Runs a shell command before each path is opened, without any variable that holds the model's key. */
+export async function resetting(
+  open: OpenPath,
+  { reset: line, signal, ...access }: AccessOptions & { reset?: string; signal: AbortSignal },
+  conceal: Conceal,
+): Promise<OpenPath> {
+  if (!line) return open;
+  const keys = await modelKeys(access);
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name, value]) =>
+        !name.startsWith("ANTHROPIC_") && !keys.some((key) => key && value?.includes(key)),
+    ),
+  );
+  return async (condition, occasion) => {
+    signal.throwIfAborted();
+    const child = startChild(
+      { command: line, args: [], shell: true },
+      { ...env, WIRERIG_CONDITION: condition.name, WIRERIG_SERVER: serverOf(condition) },
+    );
+    const stop = (): void => void child.stop();
+    signal.addEventListener("abort", stop);
+    child.stdin.end();
+    child.stdout.resume();
+    const { ok, story } = await child.ended;
+    signal.removeEventListener("abort", stop);
+    if (!ok)
+      throw new RigFailure(conceal(`The --reset command ${story}\nNo further run was started.`));
+    return open(condition, occasion);
+  };
+}

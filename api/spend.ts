@@ -1,0 +1,25 @@
+import { basename, dirname } from "node:path";
+import { recordFileIn } from "../rig/records/append.js";
+import type { Run } from "../rig/records/run.js";
+import { type BatchSpend, SpendLog, spendLogIn } from "../rig/records/spend-log.js";
+import { type Options, withOptions } from "./options/parse.js";
+import { fromSchema, loadStored, noRecords } from "./setup/stored.js";
+
+const spendShape = { from: fromSchema };
+
+/** Every run that was paid for, and what the spend logs beside them hold, by batch. */
+export function spend(
+  options: Options<typeof spendShape>,
+): Promise<{ runs: Run[]; logged: Map<string, BatchSpend> }> {
+  return withOptions(spendShape, options, async ({ from, ...caller }) => {
+    // Twin runs, from two commands that resumed one batch at once, share an id and were both paid for.
+    const { runs, recordFiles } = await loadStored(from, caller, (run) => `${run.id} ${run.startedAt}`);
+    // The log is of the file that a command writes to, and not of other records that were put beside it.
+    const logs = recordFiles
+      .filter((file) => basename(file) === basename(recordFileIn(".")))
+      .map((file) => spendLogIn(dirname(file)));
+    const logged = new Map(logs.flatMap((file) => [...new SpendLog(file).spent()]));
+    if (runs.length === 0 && logged.size === 0) throw noRecords(from);
+    return { runs, logged };
+  });
+}

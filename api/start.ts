@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import { PLAIN_CONDITIONS, STUDY_CONDITIONS } from "../client/conditions/built-in.js";
+import { SCRIPTED } from "../rig/models/scripted.js";
+import { openRecordFile } from "../rig/records/append.js";
+import { loadFormat } from "../rig/report/formats/index.js";
+import { RigFailure } from "../rig/util/errors.js";
+import { replaceFile } from "../rig/util/files.js";
+import { planExperiment } from "./experiment/plan.js";
+import { resultsOf } from "./experiment/results.js";
+import { runPlan } from "./experiment/run.js";
+import { type Options, withOptions } from "./options/parse.js";
+import { text, wholeNumber } from "./options/values.js";
+import { failuresOf, probe } from "./probe/index.js";
+import { modelShape } from "./setup/models.js";
+import { suiteShape } from "./setup/suites.js";
+
+export const startShape = {
+  ...suiteShape,
+  ...modelShape,
+  model: text.default(SCRIPTED),
+  n: wholeNumber(1).default(3),
+  out: text.default("runs/demo"),
+};
+
+/** A probe, then the study's conditions, in one report. `page` is its file, unless runs failed. */
+export function start(
+  options: Options<typeof startShape>,
+): Promise<{ text: string; failures: string[]; page?: string }> {
+  return withOptions(startShape, options, async (settings) => {
+    const { suite, seed, model, baseUrl, modelHeader, prices, out, signal } = settings;
+    const condition = STUDY_CONDITIONS.map(({ name }) => name);
+    const experiment = await planExperiment({ ...settings, condition, keepRecords: false });
+    const file = openRecordFile(out);
+    const probed = await probe({
+      ...{ suite, seed, baseUrl, modelHeader, prices, out, signal },
+      // Only the Messages API counts tokens, and another provider's address is not for it.
+      model: settings.provider === "anthropic" ? model : SCRIPTED,
+      condition: PLAIN_CONDITIONS.map(({ name }) => name),
+      onProgress: settings.progress,
+      onWarning: settings.warn,
+    });
+    if (failuresOf(probed).length > 0) throw new RigFailure(failuresOf(probed).join("\n"));
+    const { report, ...result } = resultsOf(experiment, await runPlan(experiment, { file }), [probed]);
+    if (result.failures.length > 0) return result;
+    const page = join(out, "report.html");
+    await replaceFile(page, await (await loadFormat("html")).write(report, { recordFiles: [file.path] }));
+    return { ...result, page };
+  });
+}

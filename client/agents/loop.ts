@@ -1,0 +1,30 @@
+import { type LoopOptions, runLoop } from "../../rig/core/loop.js";
+import { type Suite, systemOf, withInstructions } from "../../rig/core/suite.js";
+import type { RunContext } from "../../rig/experiment/run.js";
+import { messageOf, RigFailure } from "../../rig/util/errors.js";
+
+/** wirerig's own agent. It gives the model the suite's prompts and the path's tools, and nothing else. */
+export function loopAgent(suite: Suite, onTurn?: LoopOptions["onTurn"]): RunContext["agentOn"] {
+  return (path, { condition, model: { turnCap } }) => ({
+    async run(task, model, signal) {
+      let failure: RigFailure | undefined;
+      const repair = (reply: string): string | undefined => {
+        try {
+          return suite.repair?.(task, reply);
+        } catch (error) {
+          failure = new RigFailure(
+            `The repair function of ${suite.name} failed: ${messageOf(error)}`,
+          );
+          return undefined;
+        }
+      };
+      const tools = await path.list();
+      const instructions = condition.instructions ? path.instructions : "";
+      const system = withInstructions(systemOf(suite, condition.arm), instructions);
+      const endOnProtocolError = condition.protocolErrors === "end";
+      const loop = { model, path, system, tools, turnCap, signal, onTurn, repair };
+      const result = await runLoop({ ...loop, prompt: task.prompt, endOnProtocolError });
+      return { ...result, system, tools, failure };
+    },
+  });
+}

@@ -1,0 +1,46 @@
+import type { PathLog } from "../core/path.js";
+import type { Grade, Suite, Task } from "../core/suite.js";
+import type { Transcript } from "../core/transcript.js";
+import { withFailedChecks } from "../grading/failed-checks.js";
+import { recordSchema } from "../records/record.js";
+import { messageOf, RigFailure } from "../util/errors.js";
+
+const gradeSchema = recordSchema.pick({
+  correct: true,
+  answer: true,
+  expected: true,
+  checks: true,
+  failedChecks: true,
+  metrics: true,
+  bars: true,
+  tables: true,
+});
+
+/** A grader that fails must not lose a run that has been paid for. */
+export async function gradeRun(
+  suite: Suite,
+  task: Task,
+  { turns, stop, text }: Transcript,
+  { state, questions, stageError }: PathLog,
+): Promise<{ grade: Grade; failure?: RigFailure }> {
+  const transcript = { turns, stop, text };
+  const failed = (why: string): { grade: Grade; failure: RigFailure } => ({
+    grade: { correct: false, answer: "" },
+    failure: new RigFailure(why),
+  });
+  if (stageError !== undefined)
+    return failed(
+      `The stage of ${suite.name} failed to close, so there is no state to grade: ${stageError}`,
+    );
+  try {
+    const grade = gradeSchema.parse(await suite.grade(task, { ...transcript, state, questions }));
+    grade.correct &&= transcript.stop !== "tool_failure";
+    if (grade.failedChecks?.length) return { grade };
+    const expected = grade.expected ?? "another answer";
+    const unexplained = { check: "answer", expected, found: grade.answer };
+    return { grade: withFailedChecks(grade, transcript, [unexplained]) };
+  } catch (error) {
+    return failed(`The grader of ${suite.name} failed: ${messageOf(error)}`);
+  }
+}
+

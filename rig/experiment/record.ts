@@ -1,0 +1,75 @@
+import { createHash } from "node:crypto";
+import type { AgentRun } from "../core/agent.js";
+import { type PathLog, textOf } from "../core/path.js";
+import { type Grade, type Suite, systemOf } from "../core/suite.js";
+import { RECORD_FORMAT, type RunRecord } from "../records/record.js";
+import { concealer, type Secret } from "../secrets/conceal.js";
+import { versions } from "../util/package.js";
+import type { PlannedRun } from "./plan.js";
+import { account } from "./usage.js";
+import { suiteVersionsOf } from "./versions.js";
+
+/** Says where a run belongs. */
+export type Stamp = Pick<RunRecord, "id" | "batch" | "batchConditions" | "plan" | "planIndex">;
+
+interface GradedRun extends AgentRun {
+  stamp: Stamp;
+  startedAt: string;
+  log: PathLog;
+  grade: Grade;
+}
+
+/** Of the concealed text, or the hash would let a weak secret be guessed. */
+export const hashOf = (text: string, secrets: Secret[]): string =>
+  createHash("sha256").update(concealer(secrets)(text)).digest("hex");
+
+export function recordOf(
+  { task, condition, model, repeat, parent }: PlannedRun,
+  { stamp, startedAt, system, tools, turns, stop, error, failure, log, grade }: GradedRun,
+  { suite, seed, secrets = [] }: { suite: Suite; seed: number; secrets?: Secret[] },
+): RunRecord {
+  const { arm } = condition;
+  const { endpoint, maxTokens, turnCap } = model;
+  const { frames, stageError, ...pathLog } = log;
+  const suiteSystem = systemOf(suite, arm);
+  const calls = turns.flatMap((turn) => turn.calls);
+  const ended =
+    stop === "tool_failure" ? calls.find(({ channel }) => channel === "protocol") : undefined;
+  return {
+    format: RECORD_FORMAT,
+    ...stamp,
+    startedAt,
+    suite: suite.name,
+    task: task.id,
+    subset: task.subset,
+    condition: condition.name,
+    arm,
+    model: model.name,
+    effort: model.effort,
+    repeat,
+    seed,
+    stop: failure ? "grader_error" : stop,
+    error: (failure ?? error)?.message ?? (ended && textOf(ended.content)),
+    ...grade,
+    repairs: suite.repair && turns.filter((turn) => turn.repair).length,
+    turns: turns.length,
+    toolCalls: calls.length,
+    toolErrors: calls.filter((call) => call.isError).length,
+    ...account(turns, model.prices, parent?.id),
+    ...pathLog,
+    resolvedCondition: condition,
+    hashes: {
+      system: hashOf(system, secrets),
+      tools: hashOf(JSON.stringify(tools), secrets),
+      ...(system !== suiteSystem && { suiteSystem: hashOf(suiteSystem, secrets) }),
+      ...(log.instructions && { instructions: hashOf(log.instructions, secrets) }),
+    },
+    settings: { endpoint, maxTokens, turnCap },
+    versions: versions(),
+    ...suiteVersionsOf(suite, { seed, arm }),
+    system,
+    tools,
+    prompt: task.prompt,
+    trace: turns,
+  };
+}

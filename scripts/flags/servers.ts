@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import type { Flags } from "./add.js";
+
+export const SERVER_FLAGS: Flags = {
+  "--server <command>": "your own server, on stdio. Repeatable",
+  "--url <url>": "your own server, on Streamable HTTP. Repeatable",
+  "--config <file>": "the servers in a Claude, Cursor or VS Code config file. Repeatable",
+  "--names <a,b>": "a name for each server. The first is the baseline",
+  "--header <name: value>": "for each --url. Repeatable",
+  "--env <NAME=value>": "for each server that is started. Repeatable",
+  "--secret <NAME>": "a variable, header or flag whose value is never to be stored. Repeatable",
+  "--cwd <dir>": "where servers start: once for all, or once for each",
+  "--revision <date>": "the MCP revision to ask for",
+};
+
+export const REPLAYER_FLAGS: Flags = {
+  ...SERVER_FLAGS,
+  "--suite <file>": "the suite of the runs, if it is your own",
+  "--allow-calls": "let recorded calls be made again on your own servers",
+  "--reset <command>": "a shell command to run before each replay",
+};
+
+/** The first server is the baseline, whichever flag gives it, so all three fill one list, `servers`. */
+export function keepServersInOrder(command: Command): Command {
+  for (const [flag, key] of Object.entries({ server: "command", url: "url", config: "config" })) {
+    command.on(`option:${flag}`, (value) => {
+      const servers = [...(command.getOptionValue("servers") ?? []), { [key]: value }];
+      command.setOptionValue("servers", servers).setOptionValue(flag, undefined);
+    });
+  }
+  return command;
+}
