@@ -59,7 +59,7 @@ export function baselineCheckTables(gate: BaselineCheck | undefined): Part[] {
   });
   const skipped = ignored > 0 ? ` Ignored: ${plural(ignored, "change")}.` : "";
   return [
-    heading(3, against ? `BaselineCheck, against ${against}` : "BaselineCheck"),
+    heading(3, against ? `Gate, against ${against}` : "Gate"),
     ...(against || differences.length + ignored > 0
       ? [note(`Changes: ${counts.join(", ")}.${skipped}`)]
       : []),
