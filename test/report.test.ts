@@ -4,8 +4,9 @@ import { analyse } from "../rig/analysis/analyse.js";
 import { withFaultsAt } from "../rig/core/condition.js";
 import { planRuns } from "../rig/experiment/plan.js";
 import { withoutTrace } from "../rig/records/run.js";
-import { csvReport } from "../rig/report/formats/csv.js";
-import { jsonReport, markdownReport } from "../rig/report/formats/md.js";
+import { format as csv } from "../rig/report/formats/csv.js";
+import { format as json } from "../rig/report/formats/json.js";
+import { markdownReport } from "../rig/report/formats/md.js";
 import { condition, SEEDED, scriptedRun } from "./support/rig.js";
 
 const base = withoutTrace(await scriptedRun(condition("direct")));
@@ -67,7 +68,7 @@ test("a row says where its fault was, since --fault-at can move it", () => {
   const faults = [{ kind: "crash", fired: true }];
   const report = build({ faults, resolvedCondition: withFaultsAt(condition("mcp-crash"), 2) });
   expect(markdownReport(report)).toContain("1/1 (crash at call 2)");
-  expect(csvReport(report)).toContain(",crash at call 2,1,");
+  expect(csv.write(report, {})).toContain(",crash at call 2,1,");
 });
 
 describe("runs that differ are never pooled silently", () => {
@@ -134,9 +135,9 @@ test("a stranger's text stays text in every format", () => {
   const report = build({ condition: name });
   const markdown = markdownReport(report);
   expect(markdown).toContain("| =SUM(A1)\\|\\<b>[x\\](y)\\\\u001b[2J\\\\u009b next |");
-  expect(csvReport(report)).toContain(`fleet,"'=SUM(A1)|<b>[x](y)\\u001b[2J\\u009b\nnext",`);
-  expect(jsonReport(report)).not.toContain("\u009b");
-  expect(JSON.parse(jsonReport(report)).groups[0].condition).toBe(name);
+  expect(csv.write(report, {})).toContain(`fleet,"'=SUM(A1)|<b>[x](y)\\u001b[2J\\u009b\nnext",`);
+  expect(json.write(report, {})).not.toContain("\u009b");
+  expect(JSON.parse(json.write(report, {})).groups[0].condition).toBe(name);
 });
 
 test("a plan has one run of each condition in every block, in an order set by the seed", () => {

@@ -86,8 +86,8 @@ async function store(probe: Probe, file: string, baseline: Baseline | undefined)
 async function formatted(probe: Probe, format: Flags["format"]): Promise<string> {
   if (format === "json") return toJson(probe);
   if (format === "md") return toMarkdown(probeTables(probe));
-  const { FORMATS } = await import("../../rig/report/formats/index.js");
-  return FORMATS[format]({ sections: [], probes: [probe] }, {});
+  const { loadFormat } = await import("../../rig/report/formats/index.js");
+  return (await loadFormat(format)).write({ sections: [], probes: [probe] }, {});
 }
 
 async function probe(flags: Flags): Promise<void> {

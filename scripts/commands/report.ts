@@ -24,9 +24,10 @@ import { METRICS } from "../../rig/analysis/metrics.js";
 import { VERDICTS } from "../../rig/analysis/stats/verdict.js";
 import { yesOrNoMetrics } from "../../rig/analysis/suite-metrics.js";
 import { readProbe } from "../../rig/probe/format.js";
-import { FORMATS, type Format, saveReport } from "../../rig/report/formats/index.js";
+import { FORMATS, type Format, loadFormat } from "../../rig/report/formats/index.js";
 import { distinct } from "../../rig/util/collections.js";
 import { InputError, pickByName, RigFailure } from "../../rig/util/errors.js";
+import { prepareFolder, replaceFile } from "../../rig/util/files.js";
 import { margin, names, nonEmpty } from "../flags/values.js";
 import { print, warn } from "../terminal/output.js";
 
@@ -83,7 +84,8 @@ async function report(paths: string[], flags: Flags): Promise<void> {
     throw new InputError(
       `--out ${out} would be taken for records or a probe, or replace them. Name another file.`,
     );
-  if (runs.length === 0 && (probeFiles.length === 0 || format === "csv")) throw noRecords(paths);
+  const writer = await loadFormat(format);
+  if (runs.length === 0 && (probeFiles.length === 0 || writer.needsRuns)) throw noRecords(paths);
   if (baseline) pickByName("baseline", baseline, named(distinct(runs.map((run) => run.condition))));
   for (const name of metric ?? [])
     pickByName("metric", name, named([...METRICS, ...yesOrNoMetrics(runs)]));
@@ -93,11 +95,13 @@ async function report(paths: string[], flags: Flags): Promise<void> {
   const built = analyse(runs, probes, CONDITION_NAMES, flags);
   if (flags.replay) await checkIdentity(built, paths, flags);
   const unfinished = unfinishedPlans(runs);
-  // These have no place for them.
-  if (format === "csv" || format === "junit") [...unfinished, ...warningsOf(built)].forEach(warn);
+  if (writer.dropsWarnings) [...unfinished, ...warningsOf(built)].forEach(warn);
   const whole = { ...built, skipped: [...warnings, ...unfinished] };
-  const text = await FORMATS[format](whole, { recordFiles, failOn, metric });
-  if (out) await saveReport(out, text);
+  const text = await writer.write(whole, { recordFiles, failOn, metric });
+  if (out) {
+    prepareFolder(dirname(out));
+    await replaceFile(out, text);
+  }
   print(out ? `${out}\n` : text);
   if (failOn) applyGate(built, { failOn, metric });
 }

@@ -11,8 +11,9 @@ import { pathsTo } from "../../client/paths/open.js";
 import { firstTasks } from "../../rig/experiment/tasks.js";
 import { SCRIPTED } from "../../rig/models/scripted.js";
 import { openRecordFile } from "../../rig/records/append.js";
-import { FORMATS, saveReport } from "../../rig/report/formats/index.js";
+import { loadFormat } from "../../rig/report/formats/index.js";
 import { soughtIn } from "../../rig/secrets/classify.js";
+import { replaceFile } from "../../rig/util/files.js";
 import { addOutFlag, addSuiteFlags, type SuiteFlags, wholeNumber } from "../flags/values.js";
 import { abortOnInterrupt } from "../terminal/interrupt.js";
 import { print } from "../terminal/output.js";
@@ -53,7 +54,8 @@ async function start(flags: Flags): Promise<void> {
     { probes: [probe] },
   );
   const page = join(flags.out, "report.html");
-  await saveReport(page, await FORMATS.html(report, { recordFiles: [file.path] }));
+  const html = await loadFormat("html");
+  await replaceFile(page, await html.write(report, { recordFiles: [file.path] }));
   print(`\nOpen this report as a page, with its plots and runs: ${page}\n`);
 }
 

@@ -3,7 +3,7 @@ import { distinct } from "../../util/collections.js";
 import { someOf } from "../../util/text.js";
 import { eachTool } from "./rule.js";
 
-export const brokenRef = eachTool("broken_ref", "warning", ({ schema, places }) => {
+export const find = eachTool("broken_ref", "warning", ({ schema, places }) => {
   const named = new Set(places.flatMap(({ schema: { $anchor, $id } }) => [`#${$anchor}`, $id]));
   const refs = distinct(places.map((place) => place.schema.$ref)).filter(
     (ref) => typeof ref === "string",

@@ -12,7 +12,7 @@ function cause({ content, code, diagnosis }: ProbedCall): string {
   return `${excerpt(textOf(content), 200)}.${remedy}`;
 }
 
-export function callFailed({ path: { calls = [] } }: Evidence): Finding[] {
+export function find({ path: { calls = [] } }: Evidence): Finding[] {
   return calls
     .filter(({ channel }) => channel === "transport")
     .map((call) => ({

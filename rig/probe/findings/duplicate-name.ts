@@ -2,7 +2,7 @@ import { groupBy } from "../../util/collections.js";
 import type { Finding } from "../format.js";
 import type { Evidence } from "./rule.js";
 
-export function duplicateName({ tools }: Evidence): Finding[] {
+export function find({ tools }: Evidence): Finding[] {
   return groupBy(tools, ({ name }) => name)
     .filter((alike) => alike.length > 1)
     .map((alike) => ({
@@ -12,3 +12,5 @@ export function duplicateName({ tools }: Evidence): Finding[] {
       message: `${alike.length} tools have this name. The Messages API rejects that, and a call can reach only one of them. Rename the others.`,
     }));
 }
+
+export const failsEveryRequest = true;

@@ -1,8 +1,7 @@
 import type { JsonSchema } from "../../core/path.js";
 import { listOf, recordOf } from "../../util/json.js";
 import { someOf } from "../../util/text.js";
-import type { Finding } from "../format.js";
-import { type Evidence, eachTool, type ToolEvidence } from "./rule.js";
+import { allOf, eachTool, type ToolEvidence } from "./rule.js";
 
 const REMEDY =
   "Schemas come out empty from a zod version that the SDK doesn't know, or from a union, a refinement or an untyped parameter. Pass a plain object schema.";
@@ -58,7 +57,4 @@ const perhapsMeant = eachTool(
     `The model is told that it takes no arguments. If that is right, do nothing. ${REMEDY}`,
 );
 
-export const emptySchema = (evidence: Evidence): Finding[] => [
-  ...lost(evidence),
-  ...perhapsMeant(evidence),
-];
+export const find = allOf(lost, perhapsMeant);

@@ -1,8 +1,8 @@
 import { textOf } from "../../core/path.js";
 import { recordOf, tryParse } from "../../util/json.js";
 import { excerpt, plural } from "../../util/text.js";
-import type { Finding, ProbedCall } from "../format.js";
-import { type Evidence, eachTool } from "./rule.js";
+import type { ProbedCall } from "../format.js";
+import { allOf, eachTool } from "./rule.js";
 
 const ERROR_OPENING =
   /^\s*(?:❌\s*)?(?:\w*(?:error|exception)(?::|\s+(?:\w+ing|occurred)\b)|failed to\b|traceback \()/i;
@@ -32,7 +32,4 @@ const asSuccess = eachTool("error_channel", "warning", ({ calls }) => {
   );
 });
 
-export const errorChannel = (evidence: Evidence): Finding[] => [
-  ...onProtocol(evidence),
-  ...asSuccess(evidence),
-];
+export const find = allOf(onProtocol, asSuccess);

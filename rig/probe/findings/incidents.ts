@@ -82,7 +82,7 @@ const visibly = (text: string): string =>
     ? "a blank line"
     : `"${text.replace(/\p{Cf}/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`)}"`;
 
-export function incidents(evidence: Evidence): Finding[] {
+export function find(evidence: Evidence): Finding[] {
   return groupBy(evidence.incidents, ({ code, tool }) => [code, tool]).map((alike) => {
     const [{ code, tool }] = alike;
     const [severity, word] = WORDINGS[code as IncidentCode];

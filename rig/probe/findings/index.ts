@@ -1,39 +1,33 @@
 import { type Finding, type PathProbe, SEVERITIES } from "../format.js";
 import type { Inspection } from "../inspect.js";
 import { repliesIn } from "../replies.js";
-import { brokenRef } from "./broken-ref.js";
-import { callFailed } from "./call-failed.js";
-import { duplicateName } from "./duplicate-name.js";
-import { emptySchema } from "./empty-schema.js";
-import { errorChannel } from "./error-channel.js";
-import { incidents } from "./incidents.js";
-import { invalidSchema } from "./invalid-schema.js";
-import { invalidUtf8 } from "./invalid-utf8.js";
-import { missingDescription } from "./missing-description.js";
-import { noTools } from "./no-tools.js";
-import { numberPrecision } from "./number-precision.js";
-import { outputSchema } from "./output-schema.js";
-import { propertyKey } from "./property-key.js";
-import { rangeInProse } from "./range-in-prose.js";
-import { rootCombinator } from "./root-combinator.js";
-import { rootType } from "./root-type.js";
 import { type Rule, toolEvidence } from "./rule.js";
-import { toolName } from "./tool-name.js";
-import { uncheckedInput } from "./unchecked-input.js";
-import { wastedTokens } from "./wasted-tokens.js";
 
-/** What would make every request to a model fail. */
-const REJECTIONS: Rule[] = [rootCombinator, rootType, propertyKey, duplicateName, invalidSchema];
-
-const RULES: Rule[] = [
-  ...REJECTIONS,
-  ...[toolName, brokenRef, emptySchema, missingDescription, rangeInProse, wastedTokens, noTools],
-  ...[incidents, numberPrecision, invalidUtf8],
-  ...[callFailed, errorChannel, outputSchema, uncheckedInput],
+/** To add a finding, write a file that is a `Rule`, and list it here. Findings of one severity keep this order. */
+const loadRules = (): Promise<Rule>[] => [
+  import("./root-combinator.js"),
+  import("./root-type.js"),
+  import("./property-key.js"),
+  import("./duplicate-name.js"),
+  import("./invalid-schema.js"),
+  import("./tool-name.js"),
+  import("./broken-ref.js"),
+  import("./empty-schema.js"),
+  import("./missing-description.js"),
+  import("./range-in-prose.js"),
+  import("./wasted-tokens.js"),
+  import("./no-tools.js"),
+  import("./incidents.js"),
+  import("./number-precision.js"),
+  import("./invalid-utf8.js"),
+  import("./call-failed.js"),
+  import("./error-channel.js"),
+  import("./output-schema.js"),
+  import("./unchecked-input.js"),
 ];
 
 async function apply(
-  rules: Rule[],
+  wanted: (rule: Rule) => boolean | undefined,
   { path, logs }: Inspection,
   baseline?: PathProbe,
 ): Promise<Finding[]> {
@@ -43,7 +37,8 @@ async function apply(
     incidents: logs.flatMap((log) => log.incidents ?? []),
     replies: logs.flatMap((log) => repliesIn(log.frames)),
   };
-  const findings = (await Promise.all(rules.map((rule) => rule(evidence)))).flat();
+  const rules = (await Promise.all(loadRules())).filter(wanted);
+  const findings = (await Promise.all(rules.map((rule) => rule.find(evidence)))).flat();
   return findings.sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
 }
 
@@ -51,7 +46,7 @@ async function apply(
 export const findingsFor = (
   inspection: Inspection,
   baseline: PathProbe | undefined,
-): Promise<Finding[]> => apply(RULES, inspection, baseline);
+): Promise<Finding[]> => apply(() => true, inspection, baseline);
 
 export const rejectionsOf = (inspection: Inspection): Promise<Finding[]> =>
-  apply(REJECTIONS, inspection);
+  apply((rule) => rule.failsEveryRequest, inspection);

@@ -4,7 +4,7 @@ import type { Evidence } from "./rule.js";
 
 const REPLACEMENT = "\uFFFD";
 
-export function invalidUtf8({ replies }: Evidence): Finding[] {
+export function find({ replies }: Evidence): Finding[] {
   const damaged = replies.filter(({ text }) => text.includes(REPLACEMENT));
   return groupBy(damaged, ({ method, tool }) => [method, tool]).map(([{ method, tool, text }]) => {
     const at = text.indexOf(REPLACEMENT);

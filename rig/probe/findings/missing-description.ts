@@ -1,8 +1,7 @@
 import { mainBranch } from "../../schema/sample.js";
 import { recordOf } from "../../util/json.js";
 import { someOf } from "../../util/text.js";
-import type { Finding } from "../format.js";
-import { type Evidence, eachTool } from "./rule.js";
+import { allOf, eachTool } from "./rule.js";
 
 const ofTool = eachTool(
   "missing_description",
@@ -26,7 +25,4 @@ const ofArguments = eachTool("missing_description", "info", ({ schema, descripti
   );
 });
 
-export const missingDescription = (evidence: Evidence): Finding[] => [
-  ...ofTool(evidence),
-  ...ofArguments(evidence),
-];
+export const find = allOf(ofTool, ofArguments);

@@ -1,7 +1,7 @@
 import type { Finding } from "../format.js";
 import type { Evidence } from "./rule.js";
 
-export function noTools({ path }: Evidence): Finding[] {
+export function find({ path }: Evidence): Finding[] {
   if (path.tools?.length !== 0) return [];
   const message =
     "The server lists no tools, so the model is handed nothing. If it should have some, check its arguments and environment.";

@@ -4,7 +4,7 @@ import { someOf } from "../../util/text.js";
 import type { Finding } from "../format.js";
 import type { Evidence } from "./rule.js";
 
-export function numberPrecision({ replies }: Evidence): Finding[] {
+export function find({ replies }: Evidence): Finding[] {
   return groupBy(replies, ({ method, tool }) => [method, tool]).flatMap((alike): Finding[] => {
     const [{ method, tool }] = alike;
     const lost = distinct(alike.flatMap(({ text }) => lostNumbers(text)));

@@ -2,7 +2,7 @@ import { isRecord } from "../../util/json.js";
 import type { Finding } from "../format.js";
 import { type Evidence, eachTool } from "./rule.js";
 
-export async function outputSchema(evidence: Evidence): Promise<Finding[]> {
+export async function find(evidence: Evidence): Promise<Finding[]> {
   if (!evidence.tools.some(({ metadata, calls }) => metadata.outputSchema && calls.length > 0))
     return [];
   const { valueProblem } = await import("../../schema/conformance.js");

@@ -3,7 +3,7 @@ import { recordOf } from "../../util/json.js";
 import { someOf } from "../../util/text.js";
 import { eachTool } from "./rule.js";
 
-export const propertyKey = eachTool("property_key", "error", ({ schema }) => {
+export const find = eachTool("property_key", "error", ({ schema }) => {
   const illegal = Object.keys(recordOf(schema.properties)).filter(
     (key) => !LEGAL_PROPERTY_KEY.test(key),
   );
@@ -12,3 +12,5 @@ export const propertyKey = eachTool("property_key", "error", ({ schema }) => {
     `The Messages API rejects every request that lists it, for the argument names ${someOf(illegal.map((key) => JSON.stringify(key)))}. Use 1 to 64 letters, digits, "_", "." or "-".`
   );
 });
+
+export const failsEveryRequest = true;

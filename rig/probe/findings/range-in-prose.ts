@@ -50,7 +50,7 @@ function clausesAfter(description: string): Map<string, string> {
   return clauses;
 }
 
-export const rangeInProse = eachTool(
+export const find = eachTool(
   "range_in_prose",
   "warning",
   ({ schema: root, places, description }) => {

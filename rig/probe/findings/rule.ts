@@ -28,15 +28,26 @@ export interface Evidence {
   replies: Reply[];
 }
 
-/** A message gives the cause, then the remedy. */
-export type Rule = (evidence: Evidence) => Finding[] | Promise<Finding[]>;
+/** What each rule's file exports. */
+export interface Rule {
+  /** A message gives the cause, then the remedy. */
+  find(evidence: Evidence): Finding[] | Promise<Finding[]>;
+  /** What it finds would make every request to a model fail, so an experiment checks it first. */
+  failsEveryRequest?: boolean;
+}
 
-/** A rule that looks at one tool at a time. `check` gives a message, or nothing. */
+type Find = (evidence: Evidence) => Finding[];
+
+export function allOf(...finds: Find[]): Find {
+  return (evidence) => finds.flatMap((find) => find(evidence));
+}
+
+/** Looks at one tool at a time. `check` gives a message, or nothing. */
 export function eachTool(
   code: string,
   severity: Finding["severity"],
   check: (tool: ToolEvidence) => string | false | undefined,
-): (evidence: Evidence) => Finding[] {
+): Find {
   return ({ tools }) =>
     tools.flatMap((tool) => {
       const message = check(tool);

@@ -2,7 +2,7 @@ import { someOf } from "../../util/text.js";
 import { readsAsError } from "./error-channel.js";
 import { eachTool } from "./rule.js";
 
-export const uncheckedInput = eachTool("unchecked_input", "warning", ({ calls }) => {
+export const find = eachTool("unchecked_input", "warning", ({ calls }) => {
   // Dropping an unknown key is what most servers do, on purpose.
   const taken = calls.filter(
     (call) => call.flaw && call.flaw !== "unknown_key" && !call.isError && !readsAsError(call),

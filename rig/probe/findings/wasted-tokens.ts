@@ -2,7 +2,7 @@ import { idleKeywords } from "../../schema/lean.js";
 import { distinct } from "../../util/collections.js";
 import { eachTool } from "./rule.js";
 
-export const wastedTokens = eachTool(
+export const find = eachTool(
   "wasted_tokens",
   "info",
   ({ places, wastedTokens: tokens = 0 }) =>

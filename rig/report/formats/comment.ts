@@ -7,6 +7,7 @@ import { baselineCheckTables } from "../sections/differences.js";
 import { probeTables, probeTitle } from "../sections/probe.js";
 import { runTables, sectionTitle } from "../sections/runs.js";
 import { summariesOf } from "../sections/summary.js";
+import type { ReportFormat } from "./format.js";
 
 /** GitHub takes 65,536 characters. The rest is room for a workflow's own words. */
 const MOST_BYTES = 60_000;
@@ -19,7 +20,7 @@ const unlinked = (markdown: string): string => markdown.replace(/[@#](?=\w)/g, "
 const folded = (title: string, [, ...parts]: Part[]): string =>
   `<details><summary>\n\n${inline(title)}\n\n</summary>\n\n${toMarkdown(parts)}\n</details>\n\n`;
 
-export function commentReport(report: Report): string {
+function commentReport(report: Report): string {
   const blocks = [
     "## wirerig\n\n",
     ...summariesOf(report).flatMap(({ title, statements }) => [
@@ -45,3 +46,5 @@ export function commentReport(report: Report): string {
   });
   return kept.join("") + (kept.length < blocks.length ? CUT_SHORT : "");
 }
+
+export const format: ReportFormat = { write: commentReport };

@@ -4,6 +4,7 @@ import { faultsOf, labelOf } from "../../analysis/group.js";
 import { AMOUNT_NAMES } from "../../analysis/metrics.js";
 import { distinct } from "../../util/collections.js";
 import { printable } from "../../util/text.js";
+import type { ReportFormat } from "./format.js";
 
 const COLUMNS = [
   ...[
@@ -55,7 +56,7 @@ const FAULT_COLUMNS = [
 ];
 
 /** One row for each group. An unknown value is an empty cell, and no cell can start a formula. */
-export function csvReport({ sections }: Report): string {
+function csvReport({ sections }: Report): string {
   const groups = sections.flatMap(({ groups, comparisons }) =>
     groups.map((group) => ({
       ...group,
@@ -103,3 +104,5 @@ export function csvReport({ sections }: Report): string {
     cast: { string: printable },
   });
 }
+
+export const format: ReportFormat = { write: csvReport, needsRuns: true, dropsWarnings: true };

@@ -1,8 +1,16 @@
 // JUnit has no standard. This follows junit-10.xsd, by which Jenkins's xUnit plugin checks a file.
+
 import XMLBuilder from "fast-xml-builder";
-import type { Check } from "../../analysis/checks.js";
+import {
+  barChecks,
+  type Check,
+  MISSED_BAR,
+  probeChecks,
+  verdictChecks,
+} from "../../analysis/checks.js";
 import { groupBy } from "../../util/collections.js";
 import { printable } from "../../util/text.js";
+import type { ReportFormat } from "./format.js";
 
 /** XML has no way to write these, or a control character, even as an entity. */
 const xmlText = (text: string): string =>
@@ -32,7 +40,7 @@ function testCase({ suite, name, status, message, details = [] }: Check): object
   };
 }
 
-export function junitReport(checks: Check[]): string {
+function junitReport(checks: Check[]): string {
   const testsuite = groupBy(checks, ({ suite }) => suite).map((alike) => ({
     ...totalsOf(alike[0].suite, alike),
     // The schema has no such total on `testsuites`.
@@ -50,3 +58,13 @@ export function junitReport(checks: Check[]): string {
     testsuites: { ...totalsOf("wirerig", checks), testsuite },
   });
 }
+
+export const format: ReportFormat = {
+  write: (report, { failOn = ["worse", MISSED_BAR], metric }) =>
+    junitReport([
+      ...report.probes.flatMap(probeChecks),
+      ...verdictChecks(report, { failOn, metric }),
+      ...barChecks(report, { failOn }),
+    ]),
+  dropsWarnings: true,
+};

@@ -1,0 +1,11 @@
+import { readRecords } from "../../records/read.js";
+import { htmlReport } from "../html/page.js";
+import type { ReportFormat } from "./format.js";
+
+export const format: ReportFormat = {
+  write(report, { recordFiles = [] }) {
+    // Whatever is skipped was warned of on the first reading.
+    const records = readRecords(recordFiles, () => {});
+    return htmlReport(report, records);
+  },
+};
