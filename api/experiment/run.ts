@@ -1,6 +1,7 @@
 import { CONDITION_NAMES } from "../../client/conditions/built-in.js";
 import type { Target } from "../../client/targets/target.js";
 import { analyse, type Report } from "../../rig/analysis/analyse.js";
+import { SpendTally } from "../../rig/analysis/spend.js";
 import { titleOf } from "../../rig/core/condition.js";
 import { executeRuns } from "../../rig/experiment/execute.js";
 import { type Plan, planRuns, runCount, type Shard } from "../../rig/experiment/plan.js";
@@ -11,7 +12,6 @@ import { concealRecord } from "../../rig/records/conceal.js";
 import { isExcluded, missedItsFaults, type RunRecord } from "../../rig/records/record.js";
 import { withoutTrace } from "../../rig/records/run.js";
 import { markdownReport } from "../../rig/report/formats/md.js";
-import { SpendTally } from "../../rig/report/sections/spend.js";
 import { concealer } from "../../rig/secrets/conceal.js";
 import { distinct } from "../../rig/util/collections.js";
 import { ModelError, RigFailure } from "../../rig/util/errors.js";

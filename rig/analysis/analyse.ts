@@ -4,23 +4,17 @@ import { isExcluded } from "../records/record.js";
 import type { Run } from "../records/run.js";
 import { distinct, groupBy } from "../util/collections.js";
 import { type Baselines, matchUp } from "./baseline.js";
-import { accuracyAlone, type Comparison, compare, type Matchup } from "./comparison.js";
-import { type Group, summarise } from "./group.js";
+import { accuracyAlone, compare, type Rows } from "./comparison.js";
+import { summarise } from "./group.js";
 import { type Pool, poolRuns } from "./pooling.js";
 import { DEFAULT_MARGIN } from "./stats/verdict.js";
 import { sectionWarnings } from "./warnings.js";
 
 /** The rows for one suite, model and effort: those that it makes sense to compare. */
-export interface Section {
+export interface Section extends Rows {
   title: string;
   /** Where the model was, and its caps. */
   setup: string;
-  groups: Group[];
-  /** The runs behind each group, in step with them. */
-  pools: Pool[];
-  comparisons: Comparison[];
-  /** The runs behind each comparison, in step with them. */
-  matchups: Matchup[];
   warnings: string[];
 }
 

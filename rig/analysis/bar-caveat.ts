@@ -1,9 +1,8 @@
 // A bar forbids something, so a model that does nothing meets it. These are the signs of that.
 
 import type { Run } from "../records/run.js";
-import { asTitle } from "../report/document.js";
 import { distinct } from "../util/collections.js";
-import { plural } from "../util/text.js";
+import { asTitle, plural } from "../util/text.js";
 import { type Share, shareOf } from "./shares.js";
 
 const yesOrNoIn = (runs: Run[]): string[] =>

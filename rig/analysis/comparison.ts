@@ -1,5 +1,5 @@
 import { type Agreement, agreementOf, firstDifferences } from "./behaviour.js";
-import { labelOf } from "./group.js";
+import type { Group } from "./group.js";
 import type { ReplaySummary } from "./identical.js";
 import {
   accuracyResults,
@@ -46,6 +46,15 @@ export interface Matchup {
   baseline: Pool;
   /** Why the two can't be compared, if they can't. */
   withheld?: string;
+}
+
+export interface Rows {
+  groups: Group[];
+  /** The runs behind each group, in step with them. */
+  pools: Pool[];
+  comparisons: Comparison[];
+  /** The runs behind each comparison, in step with them. */
+  matchups: Matchup[];
 }
 
 const prepare = ({ pool, baseline, withheld }: Matchup): Sample =>
@@ -103,6 +112,3 @@ export function compare(matchups: Matchup[], margin: number): Comparison[] {
     };
   });
 }
-
-export const baselineLabelOf = ({ baseline, baselineArm, baselineVariant }: Comparison): string =>
-  labelOf({ condition: baseline, arm: baselineArm, variant: baselineVariant });

@@ -1,9 +1,10 @@
 import { median } from "simple-statistics";
-import { type Condition, titleOf } from "../core/condition.js";
+import type { Condition } from "../core/condition.js";
 import { totalTokens } from "../core/model.js";
 import { isExcluded } from "../records/record.js";
 import { type Run, tokensOf, totalUncachedUsd } from "../records/run.js";
 import { distinct, groupBy, sum } from "../util/collections.js";
+import { quantilesOf } from "../util/quantiles.js";
 import { lostAmong } from "./exclusions.js";
 import { type FaultResponseRates, faultResponseRates } from "./fault-responses.js";
 import { scoreOf } from "./metrics.js";
@@ -149,19 +150,8 @@ export function summarise({ runs: all, variant }: Pool): Group {
   };
 }
 
-export const labelOf = ({
-  condition,
-  arm,
-  variant,
-}: Pick<Group, "condition" | "arm" | "variant">): string =>
-  `${titleOf({ name: condition, arm: arm ?? undefined })}${variant === null ? "" : ` #${variant}`}`;
-
-/** Such as "crash at call 2". --fault-at moves a fault, so the condition's name can't tell. */
-export function faultsOf({ resolvedCondition }: Group): string {
-  const described = resolvedCondition.faults.map(({ kind, at: { tool, call, chance } }) => {
-    const noun = tool === undefined ? "call" : `${tool} call`;
-    const odds = chance === undefined ? "" : ` with chance ${chance}`;
-    return `${kind} at ${call === undefined ? `${odds ? "any" : "every"} ${noun}` : `${noun} ${call}`}${odds}`;
-  });
-  return described.join(", ");
+/** How long the calls of a row's counted runs took. */
+export function callTimesOf({ runs }: Pool): { calls: number; quantiles: number[] } {
+  const times = runs.flatMap((run) => (isExcluded(run) ? [] : run.callMs));
+  return { calls: times.length, quantiles: times.length > 0 ? quantilesOf(times) : [] };
 }

@@ -1,10 +1,8 @@
-// When replays show two rows to be `identical`, and what is said when they don't.
+// When replays show two rows to be `identical`.
 
 import type { Unstable } from "../replay/noise.js";
 import type { Replayed } from "../replay/replay.js";
-import { describeEdit } from "../report/edit-text.js";
 import { distinct, groupBy, sum } from "../util/collections.js";
-import { plural, someOf } from "../util/text.js";
 import type { Result } from "./judging.js";
 
 const MOST_SHOWN = 20;
@@ -44,7 +42,7 @@ export function summariseReplays(ours: Replayed[], theirs: Replayed[]): ReplaySu
   };
 }
 
-const allCompared = (replayed: ReplaySummary): boolean =>
+export const allCompared = (replayed: ReplaySummary): boolean =>
   replayed.calls > 0 &&
   replayed.diverged + replayed.unstable + replayed.unverified.length === 0 &&
   !replayed.instructionsDiffer;
@@ -52,40 +50,3 @@ const allCompared = (replayed: ReplaySummary): boolean =>
 /** A difference that the runs showed is never overridden: something that wasn't replayed may have made it. */
 export const isIdentical = (sampled: Result["verdict"], replayed: ReplaySummary): boolean =>
   (sampled === "equivalent" || sampled === "inconclusive") && allCompared(replayed);
-
-/** Why a row that was replayed is not `identical`. */
-export function replaySentences(
-  { verdict, replayed }: Result & { replayed?: ReplaySummary },
-  label: string,
-): string[] {
-  if (!replayed || verdict === "identical") return [];
-  const { runs, calls, diverged, unstable, changing, instructionsDiffer, unverified } = replayed;
-  const reasons = [
-    ...(diverged > 0 ? [`${diverged} of ${plural(runs, "replayed run")} diverged`] : []),
-    ...(instructionsDiffer
-      ? ["the servers' instructions differ, and hosts hand those to the model"]
-      : []),
-    ...(calls === 0 && diverged === 0 ? ["its runs made no call to compare"] : []),
-  ];
-  const shown = someOf(
-    changing.map((each) => `${each.tool} ${describeEdit({ kind: "changed", ...each })}`),
-    3,
-  );
-  const values = `${plural(unstable, "changing value")}, which could not be compared: ${shown}`;
-  const said =
-    reasons.length > 0
-      ? [
-          `${label} is not identical: ${reasons.join(", and ")}.`,
-          ...(unstable ? [`It has ${values}.`] : []),
-        ]
-      : unstable > 0
-        ? [`In replay, ${label} is the same apart from ${values}.`]
-        : [];
-  if (unverified.length > 0)
-    said.push(`The model read ${someOf(unverified)}, whose recorded value could not be compared.`);
-  if (allCompared(replayed))
-    said.push(
-      `In replay, ${label} gave the same bytes on ${plural(calls, "call")}, so chance, timing or a state that has since changed may be the cause.`,
-    );
-  return said;
-}

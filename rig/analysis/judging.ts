@@ -29,6 +29,8 @@ export interface Result {
   withExcluded?: Verdict;
 }
 
+export const excludesZero = ({ low, high }: Result): boolean => (low ?? 0) > 0 || (high ?? 0) < 0;
+
 /** The evidence for one comparison. */
 export interface Sample {
   counted: Pair;

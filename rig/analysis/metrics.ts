@@ -11,7 +11,7 @@ import { typicalRatio } from "./stats/typical-ratio.js";
 import type { Score } from "./stats/wilson.js";
 import { countOf, meanOf, type Pair, type Units } from "./units.js";
 
-const FEWEST_FOR_A_RATIO = 10;
+export const FEWEST_FOR_A_RATIO = 10;
 
 /** Null where a run can't tell. Less is better in each. */
 const AMOUNTS = {

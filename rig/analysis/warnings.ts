@@ -4,9 +4,9 @@ import { isBuiltIn } from "../core/condition.js";
 import type { Run } from "../records/run.js";
 import { distinct, groupBy } from "../util/collections.js";
 import { plural } from "../util/text.js";
-import type { Section } from "./analyse.js";
-import type { Comparison, Matchup } from "./comparison.js";
-import { type Group, labelOf } from "./group.js";
+import type { Comparison, Matchup, Rows } from "./comparison.js";
+import type { Group } from "./group.js";
+import { labelOf } from "./labels.js";
 import { instructionsOf, type ServerFacts } from "./traits.js";
 
 function faultWarnings(groups: Group[]): string[] {
@@ -91,7 +91,7 @@ function instructionsWarning(sides: ServerFacts[]): string[] {
 }
 
 export function sectionWarnings(
-  { groups, pools, comparisons, matchups }: Omit<Section, "title" | "setup" | "warnings">,
+  { groups, pools, comparisons, matchups }: Rows,
   runs: Run[],
 ): string[] {
   return [

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Condition } from "../core/condition.js";
 import { textOf, withPath } from "../core/path.js";
-import type { Call } from "../core/suite.js";
+import type { Call, ProbeCalls } from "../core/suite.js";
+import type { Conceal } from "../secrets/conceal.js";
 import { groupBy } from "../util/collections.js";
 import { RigFailure } from "../util/errors.js";
 import { excerpt } from "../util/text.js";
-import { CallPlanner, offeredBy } from "./call-plan.js";
+import { CallPlanner, type CallRequest, offeredBy } from "./call-plan.js";
 import { send } from "./calls.js";
 import type { FaultProbe, PathProbe, ProbedCall } from "./format.js";
 import type { Access } from "./inspect.js";
-import type { ProbeSetup } from "./probe.js";
 
 const LATE_REPLY_MARGIN_MS = 250;
 
@@ -17,6 +17,16 @@ export interface FaultTrial {
   /** The name of the path that `condition` breaks. */
   path: string;
   condition: Condition;
+}
+
+export interface FaultSetup extends Access {
+  /** Absent for a user's servers. */
+  suite?: { name: string; seed: number; calls?: ProbeCalls };
+  faults: FaultTrial[];
+  /** The user's calls. They take the place of the suite's. */
+  request?: CallRequest;
+  conceal?: Conceal;
+  progress(message: string): void;
 }
 
 /** Sends one good call three times under a fault: before it, into it and after it. */
@@ -48,10 +58,7 @@ async function probeFault(
 }
 
 /** The suite's sample, or else the first of the user's calls that the path has a tool for. */
-function sampleFor(
-  path: PathProbe | undefined,
-  { suite, request }: Pick<ProbeSetup, "suite" | "request">,
-): Call | undefined {
+function sampleFor(path: PathProbe | undefined, { suite, request }: FaultSetup): Call | undefined {
   if (suite?.calls) return suite.calls.sample;
   if (!request || !path) return undefined;
   const [first] = new CallPlanner({ ...request, malformed: false }, false).callsFor(
@@ -63,7 +70,7 @@ function sampleFor(
 /** A path whose call fails with no fault at work gets no further trial: each would blame its fault. */
 export async function probeFaults(
   paths: PathProbe[],
-  options: ProbeSetup,
+  options: FaultSetup,
   warn: (message: string) => void,
 ): Promise<FaultProbe[]> {
   const probed: FaultProbe[] = [];

@@ -1,36 +1,28 @@
 import { availableParallelism, cpus } from "node:os";
 import type { Condition } from "../core/condition.js";
-import type { ProbeCalls } from "../core/suite.js";
 import type { WithCounter } from "../models/token-counter.js";
 import { type Conceal, concealIn } from "../secrets/conceal.js";
 import { versions } from "../util/package.js";
-import { CallPlanner, type CallRequest, offeredBy } from "./call-plan.js";
+import { CallPlanner, offeredBy } from "./call-plan.js";
 import { otherDifferences, unignored } from "./compare/differences.js";
 import { addDefinitions } from "./definitions.js";
-import { type FaultTrial, probeFaults } from "./faults.js";
+import { type FaultSetup, probeFaults } from "./faults.js";
 import { findingsFor } from "./findings/index.js";
 import { type PathProbe, PROBE_FORMAT, type Price, type Probe } from "./format.js";
-import { type Access, type Inspection, inspectPath, sendCalls } from "./inspect.js";
+import { type Inspection, inspectPath, sendCalls } from "./inspect.js";
 import { wireForm } from "./replies.js";
 
 export const PARTS = ["definitions", "calls", "latency", "faults"] as const;
 export type Part = (typeof PARTS)[number];
 
-export interface ProbeSetup extends Access {
-  /** Absent for a user's own servers. */
-  suite?: { name: string; seed: number; calls?: ProbeCalls };
-  faults: FaultTrial[];
+export interface ProbeSetup extends FaultSetup {
   /** The first is the baseline. */
   conditions: Condition[];
-  /** The user's calls. They take the place of the suite's. */
-  request?: CallRequest;
   /** Absent: every part. */
   only?: readonly Part[];
   ignore: string[];
   price?: Price;
   withCounter: WithCounter;
-  conceal?: Conceal;
-  progress(message: string): void;
 }
 
 type Warn = (message: string) => void;

@@ -34,6 +34,14 @@ export interface Replayed {
   unverified?: string[];
 }
 
+export interface ReplayRow extends Replayed {
+  id: string;
+  task: string;
+  /** The condition that the run was recorded on, and the one that it was replayed down. */
+  from: string;
+  condition: string;
+}
+
 function systemApart(
   record: RunRecord,
   target: Condition,

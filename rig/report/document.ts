@@ -39,12 +39,6 @@ export function milliseconds(value: number | null | undefined): string {
   return decimal(value, value >= 100 ? 0 : value >= 10 ? 1 : value >= 1 ? 2 : 3);
 }
 
-/** "secondIdCorrect" becomes "Second id correct". */
-export const asTitle = (name: string): string =>
-  name
-    .replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
-    .replace(/^./, (first) => first.toUpperCase());
-
 const percent = (share: number): string => decimal(100 * share, 0);
 
 export const withInterval = (rate: Rate | null | undefined): string =>

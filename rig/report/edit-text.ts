@@ -1,7 +1,5 @@
+import { narrowedToMachineBound } from "../probe/facts.js";
 import type { Change, Judgement } from "../probe/format.js";
-import { isMachineBound } from "../schema/lean.js";
-import { landingOf } from "../schema/walk.js";
-import { keysOf } from "../util/json.js";
 import { excerpt } from "../util/text.js";
 import { NONE } from "./document.js";
 
@@ -42,14 +40,9 @@ function exampleText(example: unknown): string {
 
 type Judged = Partial<Judgement> & Pick<Change, "pointer" | "before" | "after">;
 
-/** The gate takes such a bound for no constraint, but to a caller with 64-bit ids it is one. */
-function machineBoundHint({ pointer, before, after }: Judged): string {
-  const [field, ...keys] = keysOf(pointer);
-  const { keyword, rest } = landingOf(keys);
-  if (field !== "input_schema" || rest.length > 0 || !isMachineBound(keyword, after)) return "";
-  const [side, sign] = keyword === "minimum" ? ["below", -1] : ["above", 1];
-  const isNarrower = typeof before !== "number" || sign * before > sign * Number(after);
-  return isNarrower ? `now refuses whole numbers ${side} ${after}, as a 64-bit id may be` : "";
+function machineBoundHint(change: Judged): string {
+  const side = narrowedToMachineBound(change);
+  return side ? `now refuses whole numbers ${side} ${change.after}, as a 64-bit id may be` : "";
 }
 
 /** Why a change to a schema is breaking, or who it may still harm. Empty for any other change. */

@@ -1,10 +1,13 @@
 // A comparison's results, one for each metric, as every format words them.
 
 import type { Comparison } from "../analysis/comparison.js";
-import type { Result } from "../analysis/judging.js";
+import { allCompared } from "../analysis/identical.js";
+import { excludesZero, type Result } from "../analysis/judging.js";
+import { labelOf } from "../analysis/labels.js";
 import { AMOUNT_NAMES } from "../analysis/metrics.js";
-import { plural } from "../util/text.js";
-import { asTitle, decimal, NONE } from "./document.js";
+import { asTitle, plural, someOf } from "../util/text.js";
+import { decimal, NONE } from "./document.js";
+import { describeEdit } from "./edit-text.js";
 
 const TITLES = {
   turns: "turns",
@@ -68,8 +71,6 @@ export function differenceText({ result: { difference, typical }, suffix }: Resu
 export const intervalText = ({ low, high }: Result): string =>
   low === null || high === null ? NONE : `${signed(low)} to ${signed(high)}`;
 
-export const excludesZero = ({ low, high }: Result): boolean => (low ?? 0) > 0 || (high ?? 0) < 0;
-
 const roughly = (value: number): number => Number(value.toPrecision(2));
 
 export function needsText({ result: { needs }, unit }: ResultRow): string {
@@ -96,4 +97,36 @@ export function verdictText({ result, unit, comparison: { replayed } }: ResultRo
         : "";
   const hidden = result.withExcluded ? `, but ${result.withExcluded} with its excluded runs` : "";
   return `${verdict}${qualifier}${unit === "task" ? "" : ", on this task"}${hidden}`;
+}
+
+/** Why a row that was replayed is not `identical`. */
+export function replaySentences(comparison: Comparison): string[] {
+  const { verdict, replayed } = comparison;
+  if (!replayed || verdict === "identical") return [];
+  const { runs, calls, diverged, unstable, changing, instructionsDiffer, unverified } = replayed;
+  const label = labelOf(comparison);
+  const reasons = [
+    ...(diverged > 0 ? [`${diverged} of ${plural(runs, "replayed run")} diverged`] : []),
+    ...(instructionsDiffer
+      ? ["the servers' instructions differ, and hosts hand those to the model"]
+      : []),
+    ...(calls === 0 && diverged === 0 ? ["its runs made no call to compare"] : []),
+  ];
+  const shown = someOf(
+    changing.map((each) => `${each.tool} ${describeEdit({ kind: "changed", ...each })}`),
+    3,
+  );
+  const values = `${plural(unstable, "changing value")}, which could not be compared: ${shown}`;
+  const said: string[] = [];
+  if (reasons.length > 0) {
+    said.push(`${label} is not identical: ${reasons.join(", and ")}.`);
+    if (unstable > 0) said.push(`It has ${values}.`);
+  } else if (unstable > 0) said.push(`In replay, ${label} is the same apart from ${values}.`);
+  if (unverified.length > 0)
+    said.push(`The model read ${someOf(unverified)}, whose recorded value could not be compared.`);
+  if (allCompared(replayed))
+    said.push(
+      `In replay, ${label} gave the same bytes on ${plural(calls, "call")}, so chance, timing or a state that has since changed may be the cause.`,
+    );
+  return said;
 }

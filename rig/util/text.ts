@@ -32,3 +32,9 @@ export function someOf(items: string[], most = 5): string {
 
 /** A pattern that matches just this text. */
 export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** "secondIdCorrect" becomes "Second id correct". */
+export const asTitle = (name: string): string =>
+  name
+    .replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+    .replace(/^./, (first) => first.toUpperCase());

@@ -10,9 +10,10 @@ import {
 import { loadRecords, noRecords } from "../../api/setup/stored.js";
 import { chooseTargets } from "../../api/setup/targets.js";
 import { isExcluded } from "../../rig/records/record.js";
+import type { ReplayRow } from "../../rig/replay/replay.js";
 import { toJson } from "../../rig/report/json.js";
 import { toMarkdown } from "../../rig/report/markdown.js";
-import { type ReplayRow, replayTables } from "../../rig/report/sections/replay.js";
+import { replayTables } from "../../rig/report/sections/replay.js";
 import { InputError } from "../../rig/util/errors.js";
 import { names, nonEmpty } from "../flags/values.js";
 import { log, print } from "../terminal/output.js";

@@ -13,18 +13,13 @@ import {
   unfinishedPlans,
   warningsOf,
 } from "../../rig/analysis/analyse.js";
-import {
-  barChecks,
-  type Check,
-  type FailRules,
-  MISSED_BAR,
-  verdictChecks,
-} from "../../rig/analysis/checks.js";
+import { type FailRules, MISSED_BAR } from "../../rig/analysis/fail-rules.js";
 import { METRICS } from "../../rig/analysis/metrics.js";
 import { VERDICTS } from "../../rig/analysis/stats/verdict.js";
 import { yesOrNoMetrics } from "../../rig/analysis/suite-metrics.js";
 import { readProbe } from "../../rig/probe/format.js";
 import { FORMATS, type Format, loadFormat } from "../../rig/report/formats/index.js";
+import { barChecks, type Check, verdictChecks } from "../../rig/report/sections/checks.js";
 import { distinct } from "../../rig/util/collections.js";
 import { InputError, pickByName, RigFailure } from "../../rig/util/errors.js";
 import { prepareFolder, replaceFile } from "../../rig/util/files.js";

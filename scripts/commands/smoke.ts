@@ -5,6 +5,7 @@ import { addModelFlags, chooseSubject, type ModelFlags } from "../../api/setup/m
 import { chooseSuiteWithTools, withData } from "../../api/setup/suites.js";
 import { DIRECT } from "../../client/conditions/built-in.js";
 import { pathsTo } from "../../client/paths/open.js";
+import { SpendTally } from "../../rig/analysis/spend.js";
 import { titleOf } from "../../rig/core/condition.js";
 import type { Task } from "../../rig/core/suite.js";
 import { performRun } from "../../rig/experiment/run.js";
@@ -12,7 +13,6 @@ import { firstTasks, tasksById } from "../../rig/experiment/tasks.js";
 import { SCRIPTED } from "../../rig/models/scripted.js";
 import { isExcluded } from "../../rig/records/record.js";
 import { describeTurn } from "../../rig/report/run-text.js";
-import { SpendTally } from "../../rig/report/sections/spend.js";
 import { addDataFlag, addSuiteFlags, type SuiteFlags } from "../flags/values.js";
 import { abortOnInterrupt } from "../terminal/interrupt.js";
 import { print } from "../terminal/output.js";

@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { Command } from "commander";
 import { loadStored, noRecords } from "../../api/setup/stored.js";
+import { spendOf } from "../../rig/analysis/spend.js";
 import { recordFileIn } from "../../rig/records/append.js";
 import { SpendLog, spendLogIn } from "../../rig/records/spend-log.js";
 import { toMarkdown } from "../../rig/report/markdown.js";
@@ -19,7 +20,7 @@ async function spend(paths: string[]): Promise<void> {
     .map((file) => spendLogIn(dirname(file)));
   const logged = new Map(logs.flatMap((file) => [...new SpendLog(file).spent()]));
   if (runs.length === 0 && logged.size === 0) throw noRecords(paths);
-  print(toMarkdown(spendTables(runs, logged)));
+  print(toMarkdown(spendTables(spendOf(runs, logged))));
 }
 
 export function define(command: Command): void {

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { Report } from "../../analysis/analyse.js";
-import { faultsOf, labelOf } from "../../analysis/group.js";
+import { faultsOf, labelOf } from "../../analysis/labels.js";
 import { AMOUNT_NAMES } from "../../analysis/metrics.js";
 import { distinct } from "../../util/collections.js";
 import { printable } from "../../util/text.js";

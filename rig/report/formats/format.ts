@@ -1,5 +1,5 @@
 import type { Report } from "../../analysis/analyse.js";
-import type { FailRules } from "../../analysis/checks.js";
+import type { FailRules } from "../../analysis/fail-rules.js";
 
 export interface FormatContext extends Partial<FailRules> {
   /** Where the report's runs are, for their traces. */

@@ -1,15 +1,10 @@
 // JUnit has no standard. This follows junit-10.xsd, by which Jenkins's xUnit plugin checks a file.
 
 import XMLBuilder from "fast-xml-builder";
-import {
-  barChecks,
-  type Check,
-  MISSED_BAR,
-  probeChecks,
-  verdictChecks,
-} from "../../analysis/checks.js";
+import { MISSED_BAR } from "../../analysis/fail-rules.js";
 import { groupBy } from "../../util/collections.js";
 import { printable } from "../../util/text.js";
+import { barChecks, type Check, probeChecks, verdictChecks } from "../sections/checks.js";
 import type { ReportFormat } from "./format.js";
 
 /** XML has no way to write these, or a control character, even as an entity. */

@@ -1,9 +1,8 @@
 import type { Section } from "../../analysis/analyse.js";
-import { labelOf } from "../../analysis/group.js";
+import { callTimesOf, type Group } from "../../analysis/group.js";
+import { labelOf } from "../../analysis/labels.js";
 import type { Probe } from "../../probe/format.js";
-import { isExcluded } from "../../records/record.js";
 import { groupBy } from "../../util/collections.js";
-import { quantilesOf } from "../../util/quantiles.js";
 import { plural } from "../../util/text.js";
 import { decimal } from "../document.js";
 import { type ResultRow, resultRows } from "../result-text.js";
@@ -63,18 +62,9 @@ export const probeLatency = ({ paths }: Probe): LatencyFigure[] =>
 
 export const runLatency = ({ groups, pools }: Section): LatencyFigure[] =>
   latencyFigure(
-    groups.flatMap((group, index) => {
-      const times = (pools[index]?.runs ?? []).flatMap((run) =>
-        isExcluded(run) ? [] : run.callMs,
-      );
-      return times.length > 0
-        ? [
-            {
-              label: labelOf(group),
-              detail: plural(times.length, "call"),
-              quantiles: quantilesOf(times),
-            },
-          ]
-        : [];
+    pools.flatMap((pool, index) => {
+      const { calls, quantiles } = callTimesOf(pool);
+      const label = labelOf(groups[index] as Group);
+      return calls > 0 ? [{ label, detail: plural(calls, "call"), quantiles }] : [];
     }),
   );

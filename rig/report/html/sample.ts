@@ -1,7 +1,7 @@
 // Which runs' traces a page holds.
 
 import type { Section } from "../../analysis/analyse.js";
-import { labelOf } from "../../analysis/group.js";
+import { labelOf } from "../../analysis/labels.js";
 import { byTask } from "../../analysis/units.js";
 import type { Run } from "../../records/run.js";
 import { groupBy } from "../../util/collections.js";

@@ -1,13 +1,13 @@
 // The page's topics. Each gathers what the probes and the sections of runs have to say on it.
+
 import type { VNode } from "preact";
 import type { Report, Section } from "../../analysis/analyse.js";
-import { baselineLabelOf } from "../../analysis/comparison.js";
-import { labelOf } from "../../analysis/group.js";
+import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
+import { related } from "../../probe/facts.js";
 import type { PathProbe, Probe } from "../../probe/format.js";
 import { groupBy } from "../../util/collections.js";
 import { printable } from "../../util/text.js";
 import { note, type Part } from "../document.js";
-import { related } from "../sections/definitions.js";
 import { faultTables } from "../sections/faults.js";
 import { probeTitle, probeTopics } from "../sections/probe.js";
 import { outcomeTables, sectionTitle } from "../sections/runs.js";

@@ -1,5 +1,6 @@
 import { type Outcome, textOf } from "../../core/path.js";
 import { byIdentity } from "../../probe/compare/calls.js";
+import { isMalformed } from "../../probe/facts.js";
 import type { FaultProbe, PathProbe, ProbedCall } from "../../probe/format.js";
 import { groupBy } from "../../util/collections.js";
 import { excerpt } from "../../util/text.js";
@@ -75,15 +76,10 @@ function callTable(
   ];
 }
 
-/** A suite's own calls are all malformed, and each has a label that says how. */
-export function callTables(paths: PathProbe[], ofSuite: boolean): Part[] {
-  const malformed = ({ flaw, label }: ProbedCall): boolean =>
-    flaw !== undefined || (ofSuite && label !== undefined);
-  return [
-    ...callTable("Calls", paths, (call) => !malformed(call)),
-    ...callTable("Malformed calls", paths, malformed),
-  ];
-}
+export const callTables = (paths: PathProbe[], ofSuite: boolean): Part[] => [
+  ...callTable("Calls", paths, (call) => !isMalformed(call, ofSuite)),
+  ...callTable("Malformed calls", paths, (call) => isMalformed(call, ofSuite)),
+];
 
 /** A success is told apart if a fault has changed what is in it. */
 function inBrief({ isError, content, delivery }: ProbedCall): string {

@@ -1,15 +1,11 @@
 import { isBuiltIn } from "../../core/condition.js";
+import { hasDollars, related, tokenGrowth } from "../../probe/facts.js";
 import type { Cause, Change, PathProbe, Price, Tokens } from "../../probe/format.js";
 import { groupBy } from "../../util/collections.js";
 import { plural, someOf } from "../../util/text.js";
 import { capped } from "../capped.js";
 import { type Column, decimal, heading, NONE, note, type Part, table } from "../document.js";
 import { describeEdit, levelWithHarm } from "../edit-text.js";
-
-/** Older files priced an estimate as it was, so theirs are not shown. */
-const hasDollars = (tokens: Tokens | undefined): boolean =>
-  typeof tokens?.usdPerThousandTurns === "number" &&
-  (!tokens.estimate || tokens.calibrated !== undefined);
 
 function dollars<Row>(
   tokens: Tokens | undefined,
@@ -46,17 +42,11 @@ const EDIT_COLUMNS: Column<Change>[] = [
 const titled = (title: string, parts: Part[]): Part[] =>
   parts.length > 0 ? [note(title), ...parts] : [];
 
-/** Servers with no tool in common are neighbours in a config file, not versions of each other. */
-export function related(path: PathProbe, baseline: PathProbe): boolean {
-  const names = new Set(baseline.tools?.map(({ name }) => name));
-  return path.tools?.some(({ name }) => names.has(name)) ?? false;
-}
-
 export function growth(path: PathProbe, baseline: PathProbe): string {
-  const [total, base] = [path.tokens?.total, baseline.tokens?.total];
-  if (path === baseline || total === undefined || !base || !related(path, baseline)) return NONE;
-  const sign = total >= base ? "+" : "";
-  return `${sign}${total - base} (${sign}${decimal((100 * (total - base)) / base, 1)}%)`;
+  const grown = tokenGrowth(path, baseline);
+  if (!grown) return NONE;
+  const sign = grown.tokens >= 0 ? "+" : "";
+  return `${sign}${grown.tokens} (${sign}${decimal(grown.percent, 1)}%)`;
 }
 
 function changeTables(path: PathProbe, baseline: PathProbe, earlier: PathProbe[]): Part[] {

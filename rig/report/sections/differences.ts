@@ -1,10 +1,10 @@
+import { related } from "../../probe/facts.js";
 import { type BaselineCheck, type Difference, LEVELS, type PathProbe } from "../../probe/format.js";
 import { groupBy } from "../../util/collections.js";
 import { excerpt, plural, someOf } from "../../util/text.js";
 import { capped } from "../capped.js";
 import { type Column, heading, NONE, note, type Part } from "../document.js";
 import { describeEdit, describeHarm, describeLevel } from "../edit-text.js";
-import { related } from "./definitions.js";
 
 type Row = Difference & { path: string };
 

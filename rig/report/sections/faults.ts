@@ -1,5 +1,6 @@
 import type { FaultResponseRates } from "../../analysis/fault-responses.js";
-import { faultsOf, type Group, labelOf } from "../../analysis/group.js";
+import type { Group } from "../../analysis/group.js";
+import { faultsOf, labelOf } from "../../analysis/labels.js";
 import { type Condition, serverOf, titleOf } from "../../core/condition.js";
 import { groupBy } from "../../util/collections.js";
 import {

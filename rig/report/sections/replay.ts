@@ -1,18 +1,11 @@
+import { summariseReplays } from "../../analysis/identical.js";
 import { textOf } from "../../core/path.js";
 import type { ToolResult } from "../../core/suite.js";
-import type { Divergence, Replayed } from "../../replay/replay.js";
-import { distinct, groupBy, sum } from "../../util/collections.js";
+import type { Divergence, ReplayRow } from "../../replay/replay.js";
+import { distinct, groupBy } from "../../util/collections.js";
 import { plural, someOf } from "../../util/text.js";
 import { heading, NONE, note, type Part, table } from "../document.js";
 import { describeEdit } from "../edit-text.js";
-
-export interface ReplayRow extends Replayed {
-  id: string;
-  task: string;
-  /** The condition that the run was recorded on, and the one that it was replayed down. */
-  from: string;
-  condition: string;
-}
 
 const MOST_ROWS = 40;
 
@@ -61,9 +54,8 @@ function unstableNotes(rows: ReplayRow[]): Part[] {
   ];
 }
 
-function uncomparedNotes(rows: ReplayRow[]): Part[] {
+function uncomparedNotes(rows: ReplayRow[], secrets: string[]): Part[] {
   const unsent = rows.some((row) => row.instructionsDiffer && row.divergence?.at !== "system");
-  const secrets = distinct(rows.flatMap(({ unverified = [] }) => unverified));
   return [
     ...(unsent ? ["The servers' instructions differ too, and hosts hand those to the model."] : []),
     ...(secrets.length > 0
@@ -77,21 +69,19 @@ function uncomparedNotes(rows: ReplayRow[]): Part[] {
 export function replayTables(all: ReplayRow[]): Part[] {
   return groupBy(all, ({ from, condition }) => [from, condition]).flatMap((rows) => {
     const alike = groupBy(rows, ({ divergence }) => placeOf(divergence));
-    const diverged = rows.filter(({ divergence }) => divergence).length;
+    const { runs, diverged, calls, unverified } = summariseReplays([], rows);
     return [
       heading(2, `Runs of ${rows[0].from}, replayed down ${rows[0].condition}`),
-      note(
-        `${diverged} of ${plural(rows.length, "run")} diverged. Results compared: ${sum(rows.map(({ calls }) => calls))}.`,
-      ),
+      note(`${diverged} of ${plural(runs, "run")} diverged. Results compared: ${calls}.`),
       table(alike.slice(0, MOST_ROWS), [
         ["Runs", (same) => String(same.length)],
-        ["Tasks", (same) => someOf([...new Set(same.map(({ task }) => task))], 3)],
+        ["Tasks", (same) => someOf(distinct(same.map(({ task }) => task)), 3)],
         ["First divergence", ([{ divergence }]) => placeOf(divergence)],
         ["In the first of them", ([{ divergence }]) => (divergence ? changeIn(divergence) : NONE)],
       ]),
       ...(alike.length > MOST_ROWS ? [note("--json lists every run.")] : []),
       ...unstableNotes(rows),
-      ...uncomparedNotes(rows),
+      ...uncomparedNotes(rows, unverified),
     ];
   });
 }

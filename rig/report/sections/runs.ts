@@ -1,10 +1,11 @@
 import type { Section } from "../../analysis/analyse.js";
-import { faultsOf, type Group, labelOf } from "../../analysis/group.js";
+import type { Group } from "../../analysis/group.js";
+import { faultsOf, labelOf } from "../../analysis/labels.js";
 import type { Share } from "../../analysis/shares.js";
 import { SCRIPTED } from "../../models/scripted.js";
 import { distinct, groupBy } from "../../util/collections.js";
+import { asTitle } from "../../util/text.js";
 import {
-  asTitle,
   type Column,
   decimal,
   heading,

@@ -1,16 +1,8 @@
-import { type Group, labelOf } from "../../analysis/group.js";
+import type { Group } from "../../analysis/group.js";
+import { labelOf } from "../../analysis/labels.js";
 import { distinct } from "../../util/collections.js";
-import { plural } from "../../util/text.js";
-import {
-  asTitle,
-  type Column,
-  decimal,
-  NONE,
-  note,
-  type Part,
-  table,
-  withInterval,
-} from "../document.js";
+import { asTitle, plural } from "../../util/text.js";
+import { type Column, decimal, NONE, note, type Part, table, withInterval } from "../document.js";
 
 const MOST_COLUMNS = 12;
 

@@ -1,23 +1,25 @@
 // What a report comes to, in sentences.
 
 import type { Report, Section } from "../../analysis/analyse.js";
-import { baselineLabelOf, type Comparison } from "../../analysis/comparison.js";
-import { type Group, labelOf } from "../../analysis/group.js";
-import { replaySentences } from "../../analysis/identical.js";
+import type { Comparison } from "../../analysis/comparison.js";
+import type { Group } from "../../analysis/group.js";
+import { excludesZero } from "../../analysis/judging.js";
+import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
+import { related } from "../../probe/facts.js";
 import type { PathProbe, Probe } from "../../probe/format.js";
 import { distinct, groupBy } from "../../util/collections.js";
-import { excerpt, plural } from "../../util/text.js";
-import { asTitle, decimal } from "../document.js";
+import { asTitle, excerpt, plural } from "../../util/text.js";
+import { decimal } from "../document.js";
 import {
   differenceText,
-  excludesZero,
   intervalText,
   needsText,
   type ResultRow,
+  replaySentences,
   resultRows,
   signed,
 } from "../result-text.js";
-import { growth, related } from "./definitions.js";
+import { growth } from "./definitions.js";
 import { probeTitle } from "./probe.js";
 import { sectionTitle } from "./runs.js";
 
@@ -95,11 +97,9 @@ function comparisonStatement(comparison: Comparison, groups: Group[]): Statement
   return {
     label: comparison.verdict ?? "no verdict",
     text: [claim, ...moved].join(" "),
-    detail: [
-      ...scoreSentence(comparison, groups),
-      ...backing,
-      ...replaySentences(comparison, labelOf(comparison)),
-    ].join(" "),
+    detail: [...scoreSentence(comparison, groups), ...backing, ...replaySentences(comparison)].join(
+      " ",
+    ),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Partings } from "../../analysis/behaviour.js";
-import { baselineLabelOf, type Comparison } from "../../analysis/comparison.js";
-import { labelOf } from "../../analysis/group.js";
-import { replaySentences } from "../../analysis/identical.js";
+import type { Comparison } from "../../analysis/comparison.js";
+import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
+import { FEWEST_FOR_A_RATIO } from "../../analysis/metrics.js";
 import { distinct } from "../../util/collections.js";
 import { plural, someOf } from "../../util/text.js";
 import { type Column, decimal, heading, NONE, note, type Part, table } from "../document.js";
@@ -10,6 +10,7 @@ import {
   intervalText,
   needsText,
   type ResultRow,
+  replaySentences,
   resultRows,
   verdictText,
 } from "../result-text.js";
@@ -76,15 +77,15 @@ function notesOn(comparisons: Comparison[], margin: number): string[] {
       "The design is sequential, so the intervals allow for stopping early.",
     ),
     ...some(
-      ({ units }) => units < 10,
-      "Turns, calls, tokens and cost get no verdict under 10 units.",
+      ({ units }) => units < FEWEST_FOR_A_RATIO,
+      `Turns, calls, tokens and cost get no verdict under ${FEWEST_FOR_A_RATIO} units.`,
     ),
     ...some(({ unpairedTasks }) => unpairedTasks > 0, "Tasks that only one side ran are left out."),
     ...some(
       ({ metrics }) => Object.values(metrics).some(({ about }) => about),
       "Verdicts on amounts are for the typical case. A rare, very long run could still move the mean.",
     ),
-    ...comparisons.flatMap((each) => replaySentences(each, labelOf(each))),
+    ...comparisons.flatMap(replaySentences),
   ];
 }
 

@@ -1,32 +1,28 @@
-// What passes and what fails, for an exit status and for JUnit alike.
-import type { Probe } from "../probe/format.js";
-import { describeEdit, describeHarm, describeLevel } from "../report/edit-text.js";
-import { intervalText } from "../report/result-text.js";
-import { probeTitle } from "../report/sections/probe.js";
-import { sectionTitle } from "../report/sections/runs.js";
-import type { Report } from "./analyse.js";
-import { baselineLabelOf } from "./comparison.js";
-import { labelOf } from "./group.js";
-import type { Amount } from "./metrics.js";
+// What passed and what failed, in words.
 
-export const MISSED_BAR = "missed-bar";
+import type { Report } from "../../analysis/analyse.js";
+import {
+  barStatus,
+  type FailRules,
+  resultIn,
+  type Status,
+  verdictStatus,
+} from "../../analysis/fail-rules.js";
+import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
+import type { Probe } from "../../probe/format.js";
+import { describeEdit, describeHarm, describeLevel } from "../edit-text.js";
+import { intervalText } from "../result-text.js";
+import { probeTitle } from "./probe.js";
+import { sectionTitle } from "./runs.js";
 
 export interface Check {
   suite: string;
   name: string;
-  /** `open`: it fails nothing, but nothing was shown either. */
-  status: "passed" | "failed" | "open";
+  status: Status;
   message: string;
   details?: string[];
 }
 
-export interface FailRules {
-  /** Verdicts, and perhaps `MISSED_BAR`. */
-  failOn: string[];
-  metric?: string[];
-}
-
-/** A verdict that could not be given counts as inconclusive, and as what its excluded runs would make it. */
 export function verdictChecks(
   { sections }: Report,
   { failOn, metric: metrics = ["accuracy"] }: FailRules,
@@ -34,21 +30,12 @@ export function verdictChecks(
   return sections.flatMap((section) =>
     section.comparisons.flatMap((each) =>
       metrics.map((metric) => {
-        const result =
-          metric === "accuracy"
-            ? each
-            : (each.metrics[metric as Amount] ?? each.suiteMetrics[metric]);
-        const verdict = result?.verdict ?? "inconclusive";
+        const result = resultIn(each, metric);
         const name = `${labelOf(each)} against ${baselineLabelOf(each)}, in ${metric}`;
         return {
           suite: sectionTitle(section),
           name,
-          status:
-            failOn.includes(verdict) || failOn.includes(result?.withExcluded ?? "")
-              ? "failed"
-              : verdict === "inconclusive"
-                ? "open"
-                : "passed",
+          status: verdictStatus(result, failOn),
           message: `${name}, with ${each.model}: ${result?.verdict ?? "no verdict"}${result?.withExcluded ? `, but ${result.withExcluded} with its excluded runs` : ""}.`,
           details: result && [
             result.withheld ??
@@ -67,7 +54,7 @@ export function barChecks({ sections }: Report, { failOn }: FailRules): Check[] 
       Object.entries(group.bars).map(([name, { passed, caveat }]) => ({
         suite: sectionTitle(section),
         name: `${labelOf(group)}, the bar ${name}`,
-        status: passed ? "passed" : failOn.includes(MISSED_BAR) ? "failed" : "open",
+        status: barStatus(passed, failOn),
         message: `${labelOf(group)} ${passed ? "met" : "missed"} the bar ${name}, with ${group.model}${caveat ? `, but ${caveat}` : ""}.`,
       })),
     ),

@@ -1,0 +1,45 @@
+// What follows from a stored probe, and is not itself stored.
+
+import { isMachineBound } from "../schema/lean.js";
+import { landingOf } from "../schema/walk.js";
+import { keysOf } from "../util/json.js";
+import type { Change, PathProbe, ProbedCall, Tokens } from "./format.js";
+
+/** Older files priced an estimate as it was, so theirs are not shown. */
+export const hasDollars = (tokens: Tokens | undefined): boolean =>
+  typeof tokens?.usdPerThousandTurns === "number" &&
+  (!tokens.estimate || tokens.calibrated !== undefined);
+
+/** Servers with no tool in common are neighbours in a config file, not versions of each other. */
+export function related(path: PathProbe, baseline: PathProbe): boolean {
+  const names = new Set(baseline.tools?.map(({ name }) => name));
+  return path.tools?.some(({ name }) => names.has(name)) ?? false;
+}
+
+/** Undefined unless both were counted, and one is a version of the other. */
+export function tokenGrowth(
+  path: PathProbe,
+  baseline: PathProbe,
+): { tokens: number; percent: number } | undefined {
+  const [total, base] = [path.tokens?.total, baseline.tokens?.total];
+  if (path === baseline || total === undefined || !base || !related(path, baseline))
+    return undefined;
+  return { tokens: total - base, percent: (100 * (total - base)) / base };
+}
+
+/** A suite's calls are all malformed, and each has a label that says how. */
+export const isMalformed = ({ flaw, label }: ProbedCall, ofSuite: boolean): boolean =>
+  flaw !== undefined || (ofSuite && label !== undefined);
+
+/** The baseline check takes such a bound for no constraint, but to a caller with 64-bit ids it is one. */
+export function narrowedToMachineBound(
+  change: Pick<Change, "pointer" | "before" | "after">,
+): "below" | "above" | undefined {
+  const { pointer, before, after } = change;
+  const [field, ...keys] = keysOf(pointer);
+  const { keyword, rest } = landingOf(keys);
+  if (field !== "input_schema" || rest.length > 0 || !isMachineBound(keyword, after))
+    return undefined;
+  const [side, sign] = keyword === "minimum" ? (["below", -1] as const) : (["above", 1] as const);
+  return typeof before !== "number" || sign * before > sign * Number(after) ? side : undefined;
+}
