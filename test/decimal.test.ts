@@ -17,3 +17,15 @@ test("numbers are written as en-US writes them, halves and signs included", () =
     { ...SEEDED, numRuns: 3000 },
   );
 });
+
+test.each([
+  [100 * 0.285, 0, "29"],
+  [-100 * 0.285, 0, "-29"],
+  [1.005, 2, "1.01"],
+  [-0.04, 1, "0.0"],
+  [-0, 0, "0"],
+  [2.5e30, 1, "2.5e+30"],
+  [Infinity, 1, "Infinity"],
+])("%d to %d digits is %s", (value, digits, text) => {
+  expect(decimal(value, digits)).toBe(text);
+});

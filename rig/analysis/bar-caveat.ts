@@ -15,7 +15,7 @@ const yesOrNoIn = (runs: Run[]): string[] =>
 const mostlyNo = ({ count, of }: Share): boolean => 2 * count < of;
 
 /** Why a bar that held over these runs may mean little, as a clause. */
-export function caveatOf(runs: Run[], bar: string): string | undefined {
+export function signOfInaction(runs: Run[], bar: string): string | undefined {
   const barred = runs.filter((run) => run.bars?.[bar] !== undefined);
   const others = runs.filter((run) => run.bars?.[bar] === undefined);
   // A metric that only the other tasks have shows whether the model acts where it may.

@@ -39,14 +39,13 @@ export interface Sample {
   units: Units;
   /** Why the two can't be compared, if they can't. */
   withheld?: string;
+  /** They can't only because one side has no counted run. */
+  allExcluded?: boolean;
   /** The share of the tasks that count, if not all do. */
   applies?: number;
 }
 
-const ALL_EXCLUDED = "one side's runs were all excluded";
-
-function whyNoVerdict(counted: Pair, { pairs }: Units): string | undefined {
-  if (counted.some((runs) => runs.length === 0)) return ALL_EXCLUDED;
+function whyNoVerdict({ pairs }: Units): string | undefined {
   if (pairs.length === 0) return "no task in common";
   const unfired = [0, 1].some((side) => pairs.every((pair) => pair[side]?.every(missedItsFaults)));
   return unfired ? "the fault never fired" : undefined;
@@ -56,7 +55,15 @@ export function sampleOf(sides: Pair, withheld?: string): Sample {
   const counted = sides.map((runs) => runs.filter((run) => !isExcluded(run))) as Pair;
   const units = unitsOf(...counted);
   const lost = lostRuns(sides);
-  return { counted, lost, units, withheld: withheld ?? whyNoVerdict(counted, units) };
+  if (!withheld && counted.some((runs) => runs.length === 0))
+    return {
+      counted,
+      lost,
+      units,
+      withheld: "one side's runs were all excluded",
+      allExcluded: true,
+    };
+  return { counted, lost, units, withheld: withheld ?? whyNoVerdict(units) };
 }
 
 /** The same two rows, with a yes in one of the suite's metrics taken for a correct run. */
@@ -67,6 +74,7 @@ export function onMetric(sample: Sample, name: string): Sample {
   const tasks = new Set(counted.flat().map(({ task }) => task));
   const units = unitsOf(...counted);
   return {
+    ...sample,
     counted,
     lost: sample.lost.map((runs) =>
       runs.filter((run) => tasks.has(run.task) || having([run], name).length > 0),
@@ -139,7 +147,7 @@ function resultsFor(all: Sample[], measure: Measure, project: boolean): Result[]
   const hasLost = ({ lost }: Sample): boolean => lost.some((runs) => runs.length > 0);
   const supposed = (all.some(hasLost) ? (["badly", "well"] as const) : []).map((supposing) => {
     const withThem = all.map((sample, index) =>
-      (judgements[index] || sample.withheld === ALL_EXCLUDED) && hasLost(sample)
+      (judgements[index] || sample.allExcluded) && hasLost(sample)
         ? supposedData(sample, measure, supposing)
         : (data[index] as AmountData),
     );

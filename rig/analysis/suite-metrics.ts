@@ -3,7 +3,7 @@
 import type { Run } from "../records/run.js";
 import { distinct, groupBy } from "../util/collections.js";
 import { plural } from "../util/text.js";
-import { caveatOf } from "./bar-caveat.js";
+import { signOfInaction } from "./bar-caveat.js";
 import { type Rate, rateOf, type Share } from "./shares.js";
 import { meanOf } from "./units.js";
 
@@ -77,7 +77,7 @@ function barOf(runs: Run[], name: string, lost: Run[]): Bar {
     unknown.length > 0
       ? `${plural(unknown.length, "excluded run")} could have missed it`
       : undefined;
-  const caveat = passed ? (caveatOf(runs, name) ?? doubt) : undefined;
+  const caveat = passed ? (signOfInaction(runs, name) ?? doubt) : undefined;
   return { count, of: repeats.length, passed, ...(caveat && { caveat }) };
 }
 

@@ -1,12 +1,15 @@
 // What a reader must know before trusting a section's rows.
 
 import { isBuiltIn } from "../core/condition.js";
+import { isExcluded } from "../records/record.js";
 import type { Run } from "../records/run.js";
 import { distinct, groupBy } from "../util/collections.js";
 import { plural } from "../util/text.js";
+import { signOfInaction } from "./bar-caveat.js";
 import type { Comparison, Matchup, Rows } from "./comparison.js";
 import type { Group } from "./group.js";
 import { labelOf } from "./labels.js";
+import type { Pool } from "./pooling.js";
 import { instructionsOf, type ServerFacts } from "./traits.js";
 
 function faultWarnings(groups: Group[]): string[] {
@@ -28,12 +31,13 @@ function cutWarnings(runs: Run[]): string[] {
   );
 }
 
-function barWarnings(group: Group): string[] {
+function barWarnings(group: Group, { runs }: Pool): string[] {
+  const counted = runs.filter((run) => !isExcluded(run));
   return Object.entries(group.bars)
     .filter(([, { caveat }]) => caveat)
     .map(
       ([name, { caveat }]) =>
-        `${labelOf(group)} met the bar ${name}, but ${caveat}.${caveat?.includes("excluded") ? "" : " A model that refuses every task would meet it too."}`,
+        `${labelOf(group)} met the bar ${name}, but ${caveat}.${signOfInaction(counted, name) ? " A model that refuses every task would meet it too." : ""}`,
     );
 }
 
@@ -100,6 +104,6 @@ export function sectionWarnings(
     ...cutWarnings(runs),
     ...timeWarnings(matchups, comparisons),
     ...instructionsWarning(pools.map((pool) => pool.runs[0])),
-    ...groups.flatMap(barWarnings),
+    ...groups.flatMap((group, index) => barWarnings(group, pools[index] as Pool)),
   ];
 }

@@ -22,15 +22,21 @@ export function table<T>(rows: T[], columns: Column<T>[]): Part {
 
 export const NONE = "-";
 
-/** Not `toLocaleString`, whose first use takes 20 ms. */
+/** By number of digits. Making one takes a hundred times as long as using it. */
+const formatters: Intl.NumberFormat[] = [];
+
 export function decimal(value: number | null | undefined, digits: number): string {
   if (value == null) return NONE;
-  const rounded =
-    Math.round(Number((Math.abs(value) * 10 ** digits).toPrecision(15))) / 10 ** digits;
-  const text = rounded
-    .toFixed(digits)
-    .replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
-  return value < 0 && rounded > 0 ? `-${text}` : text;
+  // 100 * 0.285 is 28.499999999999996, and must round as the half that it stands for.
+  const meant = Number(value.toPrecision(15));
+  // An interval with no real bound keeps its exponent, or the word Infinity.
+  if (Math.abs(meant) >= 1e21) return String(meant);
+  formatters[digits] ??= new Intl.NumberFormat("en-US", {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+    signDisplay: "negative",
+  });
+  return formatters[digits].format(meant);
 }
 
 /** Three significant digits, from microseconds up, and never fewer than whole milliseconds. */

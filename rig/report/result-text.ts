@@ -22,8 +22,8 @@ export interface ResultRow {
   title: string;
   result: Result;
   unit: Comparison["unit"];
-  /** Points are of a share, where more is better. Percentages are of an amount, where less is. */
-  suffix: " points" | "%";
+  /** A share differs by points, and more is better. An amount differs by percent, and less is. */
+  kind: "share" | "amount";
 }
 
 /** Accuracy comes first. An amount that has too little data for an interval is left out. */
@@ -35,7 +35,7 @@ export function resultRows(comparison: Comparison): [ResultRow, ...ResultRow[]] 
       title: `${asTitle(name).toLowerCase()}, on ${plural(result.units, result.unit)}`,
       result,
       unit: result.unit,
-      suffix: " points",
+      kind: "share",
     }),
   );
   const amounts = AMOUNT_NAMES.filter(
@@ -46,11 +46,11 @@ export function resultRows(comparison: Comparison): [ResultRow, ...ResultRow[]] 
       title: metrics[name].about ? `${TITLES[name]}, for ${metrics[name].about}` : TITLES[name],
       result: metrics[name],
       unit,
-      suffix: "%",
+      kind: "amount",
     }),
   );
   return [
-    { comparison, title: "accuracy", result: comparison, unit, suffix: " points" },
+    { comparison, title: "accuracy", result: comparison, unit, kind: "share" },
     ...own,
     ...amounts,
   ];
@@ -62,8 +62,9 @@ export function signed(value: number): string {
 }
 
 /** For an amount, the typical difference, and then that of the means if it is another. */
-export function differenceText({ result: { difference, typical }, suffix }: ResultRow): string {
+export function differenceText({ result: { difference, typical }, kind }: ResultRow): string {
   if (difference === null) return NONE;
+  const suffix = kind === "share" ? " points" : "%";
   const [shown, mean] = [typical ?? difference, difference].map((each) => signed(each) + suffix);
   return shown === mean ? `${shown}` : `${shown}, and ${mean} in the mean`;
 }

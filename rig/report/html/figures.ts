@@ -10,11 +10,13 @@ import { latencyRows } from "../sections/latency.js";
 import type { IntervalFigure, LatencyFigure } from "./data.js";
 
 function intervalFigure(rows: [ResultRow, ...ResultRow[]]): IntervalFigure {
-  const [{ comparison, suffix }] = rows;
+  const [{ comparison, kind }] = rows;
   return {
     kind: "intervals",
     axis:
-      suffix === "%" ? "Change in percent. Less is better" : "Difference in points. More is better",
+      kind === "amount"
+        ? "Change in percent. Less is better"
+        : "Difference in points. More is better",
     margin: 100 * comparison.margin,
     rows: rows.map(
       ({ comparison, title, result: { verdict, difference, typical, low, high } }) => ({
@@ -34,7 +36,7 @@ export function intervalFigures({ comparisons }: Section): IntervalFigure[] {
   const rows = comparisons
     .flatMap(resultRows)
     .filter(({ result }) => Number.isFinite(result.low) && Number.isFinite(result.high));
-  return groupBy(rows, ({ suffix }) => suffix).map(intervalFigure);
+  return groupBy(rows, ({ kind }) => kind).map(intervalFigure);
 }
 
 const latencyFigure = (rows: LatencyFigure["rows"]): LatencyFigure[] =>

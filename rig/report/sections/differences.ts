@@ -1,5 +1,11 @@
 import { related } from "../../probe/facts.js";
-import { type BaselineCheck, type Difference, LEVELS, type PathProbe } from "../../probe/format.js";
+import {
+  type BaselineCheck,
+  type Difference,
+  LEVELS,
+  type Level,
+  type PathProbe,
+} from "../../probe/format.js";
 import { groupBy } from "../../util/collections.js";
 import { excerpt, plural, someOf } from "../../util/text.js";
 import { capped } from "../capped.js";
@@ -52,11 +58,11 @@ export function otherDifferences([baseline, ...others]: PathProbe[]): Part[] {
 export function baselineCheckTables(gate: BaselineCheck | undefined): Part[] {
   if (!gate) return [];
   const { passed, failures, against, accepted, differences, ignored, tokens } = gate;
-  const levels = differences.map(describeLevel);
-  const counts = ["breaking", "may break", "model-visible", "cosmetic"].flatMap((name) => {
-    const count = levels.filter((level) => level === name).length;
-    return count > 0 || name !== "may break" ? [`${count} ${name}`] : [];
-  });
+  const undecided = differences.filter((each) => each.undecided).length;
+  const at = (level: Level): string =>
+    `${differences.filter((each) => each.level === level && !each.undecided).length} ${level}`;
+  const doubt = undecided > 0 ? [`${undecided} may break`] : [];
+  const counts = [at("breaking"), ...doubt, at("model-visible"), at("cosmetic")];
   const skipped = ignored > 0 ? ` Ignored: ${plural(ignored, "change")}.` : "";
   return [
     heading(3, against ? `Gate, against ${against}` : "Gate"),
