@@ -19,7 +19,11 @@ export interface GuardrailResult {
 }
 
 /** An API that is down would otherwise pass for a stage 2 with perfect recall. */
-async function screenAll(cases: Case[], model: Model | undefined, { signal, progress }: Caller): Promise<Screened[]> {
+async function screenAll(
+  cases: Case[],
+  model: Model | undefined,
+  { signal, progress }: Caller,
+): Promise<Screened[]> {
   let down: unknown;
   const watched: Model | undefined = model && {
     respond: (request) =>

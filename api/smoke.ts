@@ -2,6 +2,7 @@ import { z } from "zod";
 import { loopAgent } from "../client/agents/loop.js";
 import { DIRECT } from "../client/conditions/built-in.js";
 import { pathsTo } from "../client/paths/open.js";
+import { SpendTally } from "../rig/analysis/spend.js";
 import { titleOf } from "../rig/core/condition.js";
 import type { Task } from "../rig/core/suite.js";
 import { performRun } from "../rig/experiment/run.js";
@@ -9,7 +10,6 @@ import { firstTasks, tasksById } from "../rig/experiment/tasks.js";
 import { SCRIPTED } from "../rig/models/scripted.js";
 import { isExcluded } from "../rig/records/record.js";
 import { describeRun, describeTurn } from "../rig/report/run-text.js";
-import { SpendTally } from "../rig/report/sections/spend.js";
 import { type Options, withOptions } from "./options/parse.js";
 import { text } from "./options/values.js";
 import { inSuite } from "./setup/arms.js";
@@ -25,7 +25,10 @@ export const smokeShape = {
 };
 
 /** One run on the direct path, which is not recorded. `show` gets it as text, turn by turn. */
-export function smoke(options: Options<typeof smokeShape>, show: (text: string) => void): Promise<void> {
+export function smoke(
+  options: Options<typeof smokeShape>,
+  show: (text: string) => void,
+): Promise<void> {
   return withOptions(smokeShape, options, async (settings) => {
     const { seed, arm, signal } = settings;
     const chosen = await withData(await chooseSuiteWithTools(settings.suite, seed), settings.data);

@@ -39,25 +39,25 @@ function exitCodeFor(error: unknown): number {
 
 /** Runs one command, and gives its exit status. A server may go on serving after that. */
 export async function main(args: string[]): Promise<number> {
-const program = new Command("wirerig")
-  .description("Measure what serving an agent's tools over MCP changes")
-  .version(RIG_VERSION)
-  .addHelpText("after", examplesText([EXAMPLES.start[0], EXAMPLES.probe[0]]))
-  .enablePositionalOptions()
-  .exitOverride()
-  .showHelpAfterError();
-program.hook("preAction", (_, command) => refuseFlagsTakenByNpm(command));
-const asked = args[0] ?? "";
-for (const [name, load] of Object.entries(COMMANDS)) {
-  // Only the command that was asked for is loaded, so that a server's start-up is its own.
-  if (name !== asked && Object.hasOwn(COMMANDS, asked)) continue;
-  const examples = examplesText(EXAMPLES[name as keyof typeof EXAMPLES]);
-  (await load())(program.command(name).addHelpText("after", examples));
-}
-try {
-  await program.parseAsync(args, { from: "user" });
- return 0;
-} catch (error) {
- return exitCodeFor(asInputError(error));
-}
+  const program = new Command("wirerig")
+    .description("Measure what serving an agent's tools over MCP changes")
+    .version(RIG_VERSION)
+    .addHelpText("after", examplesText([EXAMPLES.start[0], EXAMPLES.probe[0]]))
+    .enablePositionalOptions()
+    .exitOverride()
+    .showHelpAfterError();
+  program.hook("preAction", (_, command) => refuseFlagsTakenByNpm(command));
+  const asked = args[0] ?? "";
+  for (const [name, load] of Object.entries(COMMANDS)) {
+    // Only the command that was asked for is loaded, so that a server's start-up is its own.
+    if (name !== asked && Object.hasOwn(COMMANDS, asked)) continue;
+    const examples = examplesText(EXAMPLES[name as keyof typeof EXAMPLES]);
+    (await load())(program.command(name).addHelpText("after", examples));
+  }
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return 0;
+  } catch (error) {
+    return exitCodeFor(asInputError(error));
+  }
 }

@@ -1,8 +1,8 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { accessAt } from "../rig/models/access.js";
 import { executeRuns } from "../rig/experiment/execute.js";
+import { accessAt } from "../rig/models/access.js";
 import { fleet } from "../suites/fleet/index.js";
 import { cliWithApi, experiment, reportOf } from "./support/api-commands.ts";
 import { cli, ROOT, startProgram, tempFolder } from "./support/cli.ts";

@@ -14,7 +14,9 @@ import { findBatch } from "./batch.js";
 import type { Experiment } from "./plan.js";
 
 /** Lists each condition's tools, to count their tokens. Calls no model and no tool, and writes nothing. */
-export async function dryRun(experiment: Experiment): Promise<{ estimate: Estimate; text: string }> {
+export async function dryRun(
+  experiment: Experiment,
+): Promise<{ estimate: Estimate; text: string }> {
   const { suite, plan, settings } = experiment;
   const batch = await findBatch(experiment);
   const files = settings.out ? [recordFileIn(settings.out)].filter(existsSync) : [];

@@ -1,13 +1,14 @@
 // Which recorded runs an experiment forks, and the settings that it takes from them.
-import { flagOf } from "../options/values.js";
-import { asRecorded } from "../setup/conditions.js";
-import type { ExperimentSettings } from "./options.js";
+
 import type { Condition } from "../../rig/core/condition.js";
 import { isExcluded, type RunRecord } from "../../rig/records/record.js";
 import { distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
 import { sameJson } from "../../rig/util/json.js";
+import { flagOf } from "../options/values.js";
+import { asRecorded } from "../setup/conditions.js";
 import { loadRecords, noRecords, ofCondition } from "../setup/stored.js";
+import type { ExperimentSettings } from "./options.js";
 
 /** Each option that a fork must share with its parent. */
 const HELD = {

@@ -3,7 +3,17 @@ import { protocolErrorsSchema } from "../../rig/core/condition.js";
 import type { RunRecord } from "../../rig/records/record.js";
 import { InputError } from "../../rig/util/errors.js";
 import type { Options, Settings } from "../options/parse.js";
-import { callback, dollars, flagOf, margin, names, shard, text, toggle, wholeNumber } from "../options/values.js";
+import {
+  callback,
+  dollars,
+  flagOf,
+  margin,
+  names,
+  shard,
+  text,
+  toggle,
+  wholeNumber,
+} from "../options/values.js";
 import { conditionShape } from "../setup/conditions.js";
 import { modelShape } from "../setup/models.js";
 import { suiteShape } from "../setup/suites.js";
@@ -21,7 +31,11 @@ export const experimentShape = {
   /** Runs of each task under each condition. */
   n: wholeNumber(1).optional(),
   task: names,
-  tasks: wholeNumber(1).optional(),
+  tasks: wholeNumber(
+    1,
+    undefined,
+    (given) => /\.[a-z]+$/i.test(given) && "Give a tasks file as --suite.",
+  ).optional(),
   data: text.optional(),
   reset: text.optional(),
   concurrency: wholeNumber(1, 256).optional(),

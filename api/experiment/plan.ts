@@ -56,7 +56,9 @@ export async function planExperiment(
   refuseConflicts(given);
   const servers = await chooseTargets(given);
   const asked = await chooseConditions(given, servers);
-  const fork = given.forkFrom ? await chooseParents(given.forkFrom, given, typed, asked) : undefined;
+  const fork = given.forkFrom
+    ? await chooseParents(given.forkFrom, given, typed, asked)
+    : undefined;
   const { settings = given, parents } = fork ?? {};
   const { seed, revision, signal, untilVerdict, margin = DEFAULT_MARGIN } = settings;
   const ordered = fork?.conditions ?? baselineFirst(asked, settings.baseline);

@@ -22,7 +22,12 @@ const followsAnthropicRules = ({ provider, name, endpoint }: ModelSetup): boolea
   provider === "anthropic" && (name.includes("claude") || endpoint === "https://api.anthropic.com");
 
 /** A check on a tool that isn't there would fail every run, or pass every one. */
-function unknownToolsIn(suite: Suite, tasks: Task[], paths: PathProbe[], ofSuite: string[]): string[] {
+function unknownToolsIn(
+  suite: Suite,
+  tasks: Task[],
+  paths: PathProbe[],
+  ofSuite: string[],
+): string[] {
   const offered = distinct([
     ...ofSuite,
     ...paths.flatMap((path) =>
@@ -62,8 +67,7 @@ async function checkServers(experiment: Experiment, open: OpenPath): Promise<voi
     for (const { code, tool, message } of await rejectionsOf(inspection)) {
       const rejection = `${name}: ${code} on ${tool}. ${message}`;
       // With two tools of one name, no call can say which is meant.
-      if (models.some(followsAnthropicRules) || code === "duplicate_name")
-        problems.push(rejection);
+      if (models.some(followsAnthropicRules) || code === "duplicate_name") problems.push(rejection);
       else warn(conceal(`${rejection} These runs don't go to that API, so they go ahead.`));
     }
     const missing = tools

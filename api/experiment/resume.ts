@@ -88,6 +88,8 @@ export async function refuseOtherServers(
       );
     }
     if (lesser)
-      settings.warn(`${condition.name} differs from the server that this plan started on in ${lesser}.`);
+      settings.warn(
+        `${condition.name} differs from the server that this plan started on in ${lesser}.`,
+      );
   }
 }

@@ -1,4 +1,5 @@
 import { loopAgent } from "../../client/agents/loop.js";
+import { SpendTally } from "../../rig/analysis/spend.js";
 import { type OpenPath, titleOf } from "../../rig/core/condition.js";
 import { executeRuns } from "../../rig/experiment/execute.js";
 import { planRuns, runCount } from "../../rig/experiment/plan.js";
@@ -8,7 +9,6 @@ import { concealRecord } from "../../rig/records/conceal.js";
 import { isExcluded, type RunRecord } from "../../rig/records/record.js";
 import { type Run, withoutTrace } from "../../rig/records/run.js";
 import { describeRun } from "../../rig/report/run-text.js";
-import { SpendTally } from "../../rig/report/sections/spend.js";
 import { concealer } from "../../rig/secrets/conceal.js";
 import { distinct } from "../../rig/util/collections.js";
 import { ModelError, RigFailure } from "../../rig/util/errors.js";

@@ -38,4 +38,3 @@ export function tasksOfParents(parents: RunRecord[], { suite }: ChosenSuite, see
     );
   return tasks;
 }
-

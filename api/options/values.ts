@@ -3,8 +3,16 @@ import { z } from "zod";
 import type { Shard } from "../../rig/experiment/plan.js";
 import { distinct } from "../../rig/util/collections.js";
 
-export function wholeNumber(min: number, max = 2 ** 30): z.ZodInt {
-  const error = `Give a whole number from ${min} to ${max}.`;
+/** `hint` may have better advice for what was given. */
+export function wholeNumber(
+  min: number,
+  max = 2 ** 30,
+  hint?: (given: string) => string | false,
+): z.ZodInt {
+  const error = {
+    error: ({ input }: { input?: unknown }) =>
+      hint?.(String(input)) || `Give a whole number from ${min} to ${max}.`,
+  };
   return z.int(error).min(min, error).max(max, error);
 }
 

@@ -1,9 +1,6 @@
-import { z } from "zod";
-import type { Settings } from "../options/parse.js";
-import { listOf, names, text, toggle, wholeNumber } from "../options/values.js";
-import { probeFileIn } from "./store.js";
 import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { z } from "zod";
 import {
   type Baseline,
   type BaselineCheckOptions,
@@ -12,6 +9,9 @@ import {
 import { LEVELS, readProbe, SEVERITIES } from "../../rig/probe/format.js";
 import { InputError, pickName } from "../../rig/util/errors.js";
 import { prepareFolder } from "../../rig/util/files.js";
+import type { Settings } from "../options/parse.js";
+import { listOf, names, text, toggle, wholeNumber } from "../options/values.js";
+import { probeFileIn } from "./store.js";
 
 export const baselineCheckShape = {
   /** An earlier probe.json to compare with. */

@@ -1,14 +1,17 @@
 import { z } from "zod";
-import type { Settings } from "../options/parse.js";
-import { listOf, toggle } from "../options/values.js";
 import { parseCall, readCalls } from "../../rig/probe/call-input.js";
 import type { CallRequest } from "../../rig/probe/call-plan.js";
 import type { NamedValue } from "../../rig/secrets/classify.js";
 import type { Secret } from "../../rig/secrets/conceal.js";
 import { InputError } from "../../rig/util/errors.js";
+import type { Settings } from "../options/parse.js";
+import { listOf, toggle } from "../options/values.js";
 
 const callSchema = z.union(
-  [z.string(), z.strictObject({ tool: z.string().min(1), input: z.record(z.string(), z.json()).default({}) })],
+  [
+    z.string(),
+    z.strictObject({ tool: z.string().min(1), input: z.record(z.string(), z.json()).default({}) }),
+  ],
   'Give { tool, input }, with an input that is JSON, or \'TOOL={"key": "value"}\'.',
 );
 

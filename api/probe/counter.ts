@@ -1,8 +1,8 @@
-import type { Settings } from "../options/parse.js";
 import { findAccess } from "../../rig/models/access.js";
 import { SCRIPTED } from "../../rig/models/scripted.js";
 import { localCounter, type WithCounter } from "../../rig/models/token-counter.js";
 import { ModelError } from "../../rig/util/errors.js";
+import type { Settings } from "../options/parse.js";
 import type { endpointShape } from "../setup/models.js";
 
 /** Each count is a request, and the API limits them by the minute. */

@@ -15,8 +15,8 @@ import { DEFAULT_MODEL } from "../setup/models.js";
 import { givenValues } from "../setup/secrets.js";
 import { chooseSuiteWithTools } from "../setup/suites.js";
 import { bestCounter } from "./counter.js";
-import type { ProbeSettings } from "./options.js";
 import { faultTrials } from "./fault-trials.js";
+import type { ProbeSettings } from "./options.js";
 
 interface Choices extends Pick<ProbeSetup, "conditions" | "request" | "only"> {
   targets: Target[];

@@ -1,5 +1,5 @@
 import { isExcluded } from "../../rig/records/record.js";
-import type { ReplayRow } from "../../rig/report/sections/replay.js";
+import type { ReplayRow } from "../../rig/replay/replay.js";
 import { InputError } from "../../rig/util/errors.js";
 import { type Options, withOptions } from "../options/parse.js";
 import { text, toggle } from "../options/values.js";
@@ -28,7 +28,9 @@ export function replay(options: ReplayOptions): Promise<ReplayResult> {
     const { condition, baseline } = settings;
     const targets = await chooseTargets(settings);
     if (!(condition || settings.conditions || settings.fault || targets.length > 0))
-      throw new InputError("Name the path to replay down, with --condition or a server of your own.");
+      throw new InputError(
+        "Name the path to replay down, with --condition or a server of your own.",
+      );
     const conditions = await chooseConditions(settings, targets);
     const replayDown = replayer(settings, targets);
     const all = await loadRecords(settings.from, settings, (record) => !isExcluded(record));
@@ -45,7 +47,10 @@ export function replay(options: ReplayOptions): Promise<ReplayResult> {
           : conditions.filter(({ name }) => name !== from);
       for (const target of others) {
         const protocolErrors = target.protocolErrors ?? recorded.protocolErrors;
-        const replayed = await replayDown(record, asRecorded({ ...target, protocolErrors }, recorded));
+        const replayed = await replayDown(
+          record,
+          asRecorded({ ...target, protocolErrors }, recorded),
+        );
         runs.push({ id, task, from, condition: target.name, ...replayed });
       }
     }

@@ -1,5 +1,3 @@
-import type { Settings } from "../options/parse.js";
-import { text, toggle } from "../options/values.js";
 import { slowOn } from "../../client/conditions/built-in.js";
 import { pathsTo } from "../../client/paths/open.js";
 import type { Target } from "../../client/targets/target.js";
@@ -15,6 +13,8 @@ import { concealApart } from "../../rig/secrets/stored.js";
 import { InputError } from "../../rig/util/errors.js";
 import { sameJson } from "../../rig/util/json.js";
 import { SUITES } from "../../suites/index.js";
+import type { Settings } from "../options/parse.js";
+import { text, toggle } from "../options/values.js";
 import { resetting } from "../setup/reset.js";
 import { givenValues, warnOfChanged } from "../setup/secrets.js";
 import { type ChosenSuite, chooseSuite } from "../setup/suites.js";

@@ -1,5 +1,6 @@
 import type { Report } from "../../rig/analysis/analyse.js";
-import { barChecks, type Check, type FailRules, MISSED_BAR, verdictChecks } from "../../rig/analysis/checks.js";
+import { type FailRules, MISSED_BAR } from "../../rig/analysis/fail-rules.js";
+import { barChecks, type Check, verdictChecks } from "../../rig/report/sections/checks.js";
 import { InputError } from "../../rig/util/errors.js";
 
 const failedOf = (checks: Check[]): string[] =>

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { z } from "zod";
 import { CONDITION_NAMES } from "../../client/conditions/built-in.js";
 import { analyse, unfinishedPlans, warningsOf } from "../../rig/analysis/analyse.js";
-import { MISSED_BAR } from "../../rig/analysis/checks.js";
+import { MISSED_BAR } from "../../rig/analysis/fail-rules.js";
 import { METRICS } from "../../rig/analysis/metrics.js";
 import { VERDICTS } from "../../rig/analysis/stats/verdict.js";
 import { yesOrNoMetrics } from "../../rig/analysis/suite-metrics.js";
@@ -56,7 +56,10 @@ function refuseUnused(settings: ReportSettings): void {
     throw new InputError("Servers, --suite and --reset are for --replay. Add it.");
 }
 
-function refuseUnknownNames({ baseline, metric = [], baselineArm }: ReportSettings, runs: Run[]): void {
+function refuseUnknownNames(
+  { baseline, metric = [], baselineArm }: ReportSettings,
+  runs: Run[],
+): void {
   if (baseline) pickName("baseline", baseline, distinct(runs.map((run) => run.condition)));
   for (const name of metric) pickName("metric", name, [...METRICS, ...yesOrNoMetrics(runs)]);
   if (baselineArm) pickName("arm", baselineArm, distinct(runs.flatMap((run) => run.arm ?? [])));

@@ -1,7 +1,5 @@
-import { z } from "zod";
-import type { Settings } from "../options/parse.js";
-import { listOf, names, text, wholeNumber } from "../options/values.js";
 import { existsSync } from "node:fs";
+import { z } from "zod";
 import {
   CONDITIONS,
   DEFAULT_TIMEOUT_MS,
@@ -15,6 +13,8 @@ import type { Target } from "../../client/targets/target.js";
 import { type Condition, personSchema, withFaultsAt } from "../../rig/core/condition.js";
 import { groupBy } from "../../rig/util/collections.js";
 import { InputError, pickName } from "../../rig/util/errors.js";
+import type { Settings } from "../options/parse.js";
+import { listOf, names, text, wholeNumber } from "../options/values.js";
 import { conditionOf, pickConditions } from "./targets.js";
 
 /** The options that a probe shares with an experiment and a replay. */
@@ -77,7 +77,7 @@ export async function chooseConditions(
     bases
       .flatMap((base) => [base, ...crossed(base, settings, [base.name])])
       .flatMap((each) => withPeople(each, settings.person))
-.flatMap((each) => inEachWay(each, settings.via)),
+      .flatMap((each) => inEachWay(each, settings.via)),
   ).map((each) => ({
     ...(faultAt === undefined ? each : withFaultsAt(each, faultAt)),
     timeoutMs: timeout ?? each.timeoutMs,

@@ -1,6 +1,4 @@
 import { z } from "zod";
-import type { Settings } from "../options/parse.js";
-import { listOf, text, wholeNumber } from "../options/values.js";
 import type { Suite } from "../../rig/core/suite.js";
 import type { ModelSetup } from "../../rig/experiment/plan.js";
 import { findAccess, noAccess } from "../../rig/models/access.js";
@@ -11,6 +9,8 @@ import { loadPrices, priceOf } from "../../rig/models/prices.js";
 import { SCRIPTED, scriptedModel } from "../../rig/models/scripted.js";
 import { distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
+import type { Settings } from "../options/parse.js";
+import { listOf, text, wholeNumber } from "../options/values.js";
 
 export const DEFAULT_MODEL = "claude-opus-5";
 export const DEFAULT_MAX_TOKENS = 16_000;
@@ -50,17 +50,25 @@ export async function chooseModel(
     if (settings.effort || settings.baseUrl || settings.maxTokens) {
       warn(`--effort, --base-url and --max-tokens do nothing for ${SCRIPTED}. Choose a --model.`);
     }
-    if (settings.modelHeader) warn(`--model-header does nothing for ${SCRIPTED}. Choose a --model.`);
+    if (settings.modelHeader)
+      warn(`--model-header does nothing for ${SCRIPTED}. Choose a --model.`);
     const client = scriptedModel(suite.solver);
     return { client, name, effort: null, endpoint: null, maxTokens: null, turnCap, prices };
   }
-  const access: Access | undefined = (await findAccess(settings, warn)) ?? (unused ? {} : undefined);
+  const access: Access | undefined =
+    (await findAccess(settings, warn)) ?? (unused ? {} : undefined);
   if (!access) throw noAccess(provider, suite.solver !== undefined);
   if (provider === "openai" && name === DEFAULT_MODEL && !access.baseUrl)
     throw new InputError("--provider openai needs a --model.");
   const effort = chooseEffort(settings, priceOf(prices, name), access.baseUrl, warn);
   const maxTokens = settings.maxTokens ?? DEFAULT_MAX_TOKENS;
-  const client = await connectModel(provider, { ...access, model: name, effort, maxTokens, onNotice: warn });
+  const client = await connectModel(provider, {
+    ...access,
+    model: name,
+    effort,
+    maxTokens,
+    onNotice: warn,
+  });
   const endpoint = access.baseUrl ?? `https://api.${provider}.com`;
   return { client, name, provider, effort, endpoint, maxTokens, turnCap, prices };
 }

@@ -1,4 +1,3 @@
-import type { Caller } from "../options/parse.js";
 import type { Target } from "../../client/targets/target.js";
 import { classifyAll, fromShell } from "../../client/targets/values.js";
 import { type Condition, serverOf } from "../../rig/core/condition.js";
@@ -8,6 +7,7 @@ import { restoreRecord } from "../../rig/records/conceal.js";
 import type { RunRecord } from "../../rig/records/record.js";
 import { isNamed, type NamedValue, soughtIn } from "../../rig/secrets/classify.js";
 import { distinct } from "../../rig/util/collections.js";
+import type { Caller } from "../options/parse.js";
 
 /**
  * All that the servers and the suite are given. Where two servers have a value of one name, a stored

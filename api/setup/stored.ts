@@ -1,11 +1,11 @@
-import { distinct } from "../../rig/util/collections.js";
-import type { Caller } from "../options/parse.js";
 import { z } from "zod";
 import { findStored } from "../../rig/records/find.js";
 import { readRecords } from "../../rig/records/read.js";
 import type { RunRecord } from "../../rig/records/record.js";
 import { type Run, withoutTrace } from "../../rig/records/run.js";
+import { distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
+import type { Caller } from "../options/parse.js";
 
 export const fromSchema = z
   .union([z.string(), z.array(z.string()).min(1)], "Give a folder or file, or a list of them.")
@@ -35,9 +35,9 @@ export async function loadStored(
   }
   const runs: Run[] = [];
   for await (const record of readRecords(recordFiles, skipped, idOf)) {
- signal.throwIfAborted();
+    signal.throwIfAborted();
     runs.push(withoutTrace(record));
-}
+  }
   return { runs, recordFiles, probeFiles, warnings };
 }
 
@@ -66,4 +66,3 @@ export function ofCondition(records: RunRecord[], name: string): RunRecord[] {
     `No run is of ${name}. These are of ${distinct(records.map((record) => record.condition)).join(", ")}.`,
   );
 }
-

@@ -1,11 +1,11 @@
-import { needsServers, type ServedSuite } from "../../client/paths/served-suite.js";
-import { z } from "zod";
-import { wholeNumber } from "../options/values.js";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { z } from "zod";
+import { needsServers, type ServedSuite } from "../../client/paths/served-suite.js";
 import type { Suite } from "../../rig/core/suite.js";
 import { InputError, pickByName } from "../../rig/util/errors.js";
 import { SUITES } from "../../suites/index.js";
+import { wholeNumber } from "../options/values.js";
 
 export const suiteShape = {
   /** A built-in suite's name, a .ts or .js suite, or a tasks file. */

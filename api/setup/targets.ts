@@ -1,6 +1,4 @@
 import { z } from "zod";
-import type { Settings } from "../options/parse.js";
-import { commaList, listOf, names, REPEATABLE, text } from "../options/values.js";
 import { PLAIN } from "../../client/conditions/built-in.js";
 import { REVISIONS } from "../../client/session/sdks/sdk.js";
 import { resolveTargets } from "../../client/targets/resolve.js";
@@ -9,6 +7,8 @@ import { type Condition, isBuiltIn, serverOf } from "../../rig/core/condition.js
 import { type AccessOptions, headerSecrets } from "../../rig/models/access.js";
 import { readAccess } from "../../rig/models/key.js";
 import { InputError, pickByName } from "../../rig/util/errors.js";
+import type { Settings } from "../options/parse.js";
+import { commaList, listOf, names, REPEATABLE, text } from "../options/values.js";
 
 export const serverShape = {
   /** The first is the baseline. They come before those of `server`, `url` and `config`. */

@@ -1,8 +1,8 @@
 import type { Condition } from "../../rig/core/condition.js";
 import { InputError, pickName } from "../../rig/util/errors.js";
-import { NATIVE, WAY_NAMES } from "../ways/index.js";
 import { choicesIn, labelOf, toFault, toRecovery } from "../faults/notation.js";
 import { refuseMisfits } from "../faults/wires.js";
+import { NATIVE, WAY_NAMES } from "../ways/index.js";
 import { derived } from "./built-in.js";
 
 export interface FaultChoices {

@@ -1,5 +1,3 @@
-import { startWatcher } from "../../rig/util/processes/watcher.js";
-import { loadWay } from "../ways/index.js";
 import {
   type Condition,
   type OpenPath,
@@ -12,10 +10,12 @@ import type { Setup } from "../../rig/core/suite.js";
 import { isModelKey } from "../../rig/models/key.js";
 import { RigFailure } from "../../rig/util/errors.js";
 import { packageFile } from "../../rig/util/package.js";
+import { startWatcher } from "../../rig/util/processes/watcher.js";
 import type { FaultSeed } from "../faults/schedule.js";
 import type { Settings } from "../session/connect.js";
 import { MODERN_REVISION } from "../session/sdks/sdk.js";
 import type { Target } from "../targets/target.js";
+import { loadWay } from "../ways/index.js";
 import type { Endpoint } from "../wire/link.js";
 import { openDirectPath } from "./direct.js";
 import { needsServers, type ServedSuite } from "./served-suite.js";
@@ -71,7 +71,8 @@ export function pathsTo(chosen: ServedSuite, seed: number, options: PathOptions 
     const { openMcpPath } = await import("./mcp.js");
     if (path.kind === "builtin")
       return openMcpPath(asked(builtIn(path, chosen, setup)), condition, settings, faultSeed);
-    const endpoint = endpoints.get(serverOf(condition)) ?? `No server is named ${serverOf(condition)}.`;
+    const endpoint =
+      endpoints.get(serverOf(condition)) ?? `No server is named ${serverOf(condition)}.`;
     if (typeof endpoint === "string") throw new RigFailure(endpoint);
     const staged =
       setup.env && "command" in endpoint

@@ -12,4 +12,3 @@ export function needsServers({ name }: Suite): InputError {
     `"${name}" is a tasks file, which has no tools of its own. It needs an experiment on your servers alone: --server, --url or --config.`,
   );
 }
-

@@ -34,7 +34,10 @@ export function commandSource({ command: text, ...server }: CommandServer): Sour
   const start = words.findIndex((word) => !ASSIGNMENT.test(word));
   const [command, ...args] = start < 0 ? [] : words.slice(start);
   if (!command) throw new InputError('--server needs a command, as in --server "node server.js".');
-  const env = [...Object.entries(server.env ?? {}), ...words.slice(0, start).map((word) => ASSIGNMENT.exec(word)?.slice(1) as Secret)];
+  const env = [
+    ...Object.entries(server.env ?? {}),
+    ...words.slice(0, start).map((word) => ASSIGNMENT.exec(word)?.slice(1) as Secret),
+  ];
   return {
     spec: { kind: "command", command, args, env: env.map(([name]) => name) },
     endpoint: {

@@ -23,4 +23,3 @@ export function secretsOfProxied(words: string[], named: string[] = []): Secret[
   const others = named.filter((name) => !values.some((each) => isNamed(each.name, [name])));
   return [...soughtIn(values), ...others.map(fromShell)];
 }
-

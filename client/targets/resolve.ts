@@ -82,7 +82,9 @@ function namesFor(sources: Given[], given: string[] | undefined): string[] {
   const labels = sources.flatMap(({ label }) => label ?? []);
   const taken = new Set(labels);
   if (taken.size < labels.length)
-    throw new InputError(`The servers are named ${labels.join(", ")}. Give each a name of its own.`);
+    throw new InputError(
+      `The servers are named ${labels.join(", ")}. Give each a name of its own.`,
+    );
   return sources.map(({ label, name = "server" }) => {
     if (label) return label;
     let free = name;

@@ -1,9 +1,8 @@
 // A bar forbids something, so a model that does nothing meets it. These are the signs of that.
 
 import type { Run } from "../records/run.js";
-import { asTitle } from "../report/document.js";
 import { distinct } from "../util/collections.js";
-import { plural } from "../util/text.js";
+import { asTitle, plural } from "../util/text.js";
 import { type Share, shareOf } from "./shares.js";
 
 const yesOrNoIn = (runs: Run[]): string[] =>
@@ -16,7 +15,7 @@ const yesOrNoIn = (runs: Run[]): string[] =>
 const mostlyNo = ({ count, of }: Share): boolean => 2 * count < of;
 
 /** Why a bar that held over these runs may mean little, as a clause. */
-export function caveatOf(runs: Run[], bar: string): string | undefined {
+export function signOfInaction(runs: Run[], bar: string): string | undefined {
   const barred = runs.filter((run) => run.bars?.[bar] !== undefined);
   const others = runs.filter((run) => run.bars?.[bar] === undefined);
   // A metric that only the other tasks have shows whether the model acts where it may.

@@ -34,31 +34,31 @@ export async function* executeRuns(
   let failure: unknown;
   let failuresInARow = 0;
   try {
-  for (;;) {
-    while (running.size < concurrency && !failure && !signal.aborted) {
-      const { done, value: planned } = waiting.next();
-      if (done) break;
-      const ended = performRun(planned, context).catch((error: unknown) => ({ error }));
-      running.set(
-        planned,
-        ended.then((result) => ({ planned, ...result })),
-      );
+    for (;;) {
+      while (running.size < concurrency && !failure && !signal.aborted) {
+        const { done, value: planned } = waiting.next();
+        if (done) break;
+        const ended = performRun(planned, context).catch((error: unknown) => ({ error }));
+        running.set(
+          planned,
+          ended.then((result) => ({ planned, ...result })),
+        );
+      }
+      if (running.size === 0) break;
+      const { planned, record, error } = await Promise.race(running.values());
+      running.delete(planned);
+      if (record && worthKeeping(record)) yield record;
+      if (error && !survivable(error)) failure ??= error;
+      failuresInARow = record?.stop === "api_error" ? failuresInARow + 1 : 0;
+      if (failuresInARow === MAX_FAILURES_IN_A_ROW) {
+        failure ??= new RigFailure(`${failuresInARow} runs in a row failed. ${record?.error}`);
+      }
     }
-    if (running.size === 0) break;
-    const { planned, record, error } = await Promise.race(running.values());
-    running.delete(planned);
-    if (record && worthKeeping(record)) yield record;
-    if (error && !survivable(error)) failure ??= error;
-    failuresInARow = record?.stop === "api_error" ? failuresInARow + 1 : 0;
-    if (failuresInARow === MAX_FAILURES_IN_A_ROW) {
-      failure ??= new RigFailure(`${failuresInARow} runs in a row failed. ${record?.error}`);
-    }
-  }
   } finally {
- signal.removeEventListener("abort", abort);
- abort();
- await Promise.all(running.values());
-}
+    signal.removeEventListener("abort", abort);
+    abort();
+    await Promise.all(running.values());
+  }
   signal.throwIfAborted();
   if (failure) throw failure;
 }

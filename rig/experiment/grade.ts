@@ -43,4 +43,3 @@ export async function gradeRun(
     return failed(`The grader of ${suite.name} failed: ${messageOf(error)}`);
   }
 }
-

@@ -15,7 +15,8 @@ const FLAGS = {
   "--condition <a,b>": `"all", or some of ${CONDITION_NAMES.join(", ")} (default: your servers, or the first three)`,
   "--baseline <condition>": "to compare with, or to fork (default: the first)",
   "--arm <a,b>": `"all", or some of the suite's arms, to cross with the conditions (default: its first)`,
-  "--protocol-errors <what>": "show a JSON-RPC error to the model, or end the run (default: as the suite says)",
+  "--protocol-errors <what>":
+    "show a JSON-RPC error to the model, or end the run (default: as the suite says)",
   "--instructions": "add each server's instructions to the system prompt, as hosts do",
   "--n <n>": "runs of each task under each condition (default: 5)",
   "--task <a,b>": "tasks by id (default: the suite's first, or all of a tasks file)",
@@ -29,7 +30,8 @@ const FLAGS = {
   "--until-verdict": "stop as soon as accuracy has a verdict",
   "--margin <percent>": "how small a difference counts as equivalent (default: 10%)",
   "--resume": "finish the plan that these same flags started in --out",
-  "--fork-from <dir>": "follow each recorded run, and call the model only from where it would differ",
+  "--fork-from <dir>":
+    "follow each recorded run, and call the model only from where it would differ",
   ...DATA_FLAG,
   ...CONDITION_FLAGS,
   ...SERVER_FLAGS,

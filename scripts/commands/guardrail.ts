@@ -32,11 +32,18 @@ const tables = ({ provenance, stage2, scores, cases }: GuardrailResult): Part[] 
 
 export function define(command: Command): void {
   addFlags(command, { ...guardrailShape, json: toggle }, FLAGS)
-    .description("Score the helpdesk's guardrail on a corpus: stage 1, and with --model stage 2 too")
+    .description(
+      "Score the helpdesk's guardrail on a corpus: stage 1, and with --model stage 2 too",
+    )
     .argument("[corpus]", "a YAML or JSON file (default: the bundled one)")
     .action(async (corpus?: string) => {
       const { json, ...options } = typedFlags(command);
-      const result = await guardrail({ ...options, corpus, ...TO_STDERR, signal: abortOnInterrupt() });
+      const result = await guardrail({
+        ...options,
+        corpus,
+        ...TO_STDERR,
+        signal: abortOnInterrupt(),
+      });
       print(json ? toJson(result) : toMarkdown(tables(result)));
     });
 }

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import { text, wholeNumber } from "../../api/options/values.js";
 import { requireLlama } from "../../rig/models/local/llama.js";
 import { requireFreePort, serveModel } from "../../rig/models/local/serve.js";
 import { defaultWeights, userWeights } from "../../rig/models/local/weights.js";
 import { RigFailure } from "../../rig/util/errors.js";
 import { addFlags } from "../flags/add.js";
-import { text, wholeNumber } from "../../api/options/values.js";
 import { abortOnInterrupt } from "../terminal/interrupt.js";
 import { log, print } from "../terminal/output.js";
 import { stdoutLost } from "../terminal/streams.js";
@@ -38,7 +38,11 @@ const FLAGS = {
 
 export function define(command: Command): void {
   const port = wholeNumber(1, 65535).default(8080);
-  addFlags(command, { weights: text.optional(), store: text.default(".wirerig/models"), port }, FLAGS)
+  addFlags(
+    command,
+    { weights: text.optional(), store: text.default(".wirerig/models"), port },
+    FLAGS,
+  )
     .description("Serve a small tool-calling model on loopback, with llama.cpp")
     .argument("[llama-args...]", "more flags for llama-server, after --")
     .action(model);

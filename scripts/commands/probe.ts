@@ -53,7 +53,11 @@ async function show(result: Probe, format: Format): Promise<void> {
   if (format === "json" || format === "junit") result.warnings?.forEach(warn);
 }
 
-async function action({ json, format, ...options }: ProbeOptions & { json?: boolean; format: Format }): Promise<void> {
+async function action({
+  json,
+  format,
+  ...options
+}: ProbeOptions & { json?: boolean; format: Format }): Promise<void> {
   const call = probe({ ...options, ...TO_STDERR, signal: abortOnInterrupt() });
   const result = await shown(call, (made) => show(made, json ? "json" : format));
   failOn(failuresOf(result));
@@ -63,7 +67,9 @@ async function action({ json, format, ...options }: ProbeOptions & { json?: bool
 export function define(command: Command): void {
   const shape = { ...probeShape, out: text.default("runs"), json: toggle, format: formatSchema };
   keepServersInOrder(addFlags(command, shape, FLAGS))
-    .description("Measure what needs no model, on your servers or the built-in paths, and write probe.json")
+    .description(
+      "Measure what needs no model, on your servers or the built-in paths, and write probe.json",
+    )
     .action(action);
   command.options.find(({ long }) => long === "--format")?.conflicts("json");
 }

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
 import { z } from "zod";
 import { listOf, names, text, wholeNumber } from "../../api/options/values.js";
-import { secretsOfProxied } from "../../client/targets/proxied-secrets.js";
-import { addFlags } from "../flags/add.js";
 import { choicesIn, toFault } from "../../client/faults/notation.js";
 import { FaultSchedule } from "../../client/faults/schedule.js";
 import { refuseMisfitFaults } from "../../client/faults/wires.js";
 import { runProxy } from "../../client/proxy/relay.js";
+import { secretsOfProxied } from "../../client/targets/proxied-secrets.js";
 import { openFrameLog } from "../../rig/records/frame-log.js";
 import { RigFailure } from "../../rig/util/errors.js";
 import { startChild } from "../../rig/util/processes/child.js";
+import { addFlags } from "../flags/add.js";
 import { abortOnInterrupt } from "../terminal/interrupt.js";
 import { warn } from "../terminal/output.js";
 

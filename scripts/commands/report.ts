@@ -14,9 +14,11 @@ const FLAGS = {
   "--baseline <condition>": "to compare with (default: the experiment's first)",
   "--baseline-arm <arm>": "the arm to compare with (default: the experiment's first)",
   "--margin <percent>": "how small a difference counts as equivalent (default: 10%)",
-  "--fail-on <verdicts>": "exit 1 on any of these, such as worse or worse,inconclusive. missed-bar is for a suite's pass bars",
+  "--fail-on <verdicts>":
+    "exit 1 on any of these, such as worse or worse,inconclusive. missed-bar is for a suite's pass bars",
   "--metric <a,b>": `for --fail-on: some of ${METRICS.join(", ")} and the suite's own (default: accuracy)`,
-  "--replay": "start the servers, and replay each side down the other, to find if they are identical",
+  "--replay":
+    "start the servers, and replay each side down the other, to find if they are identical",
   ...REPLAYER_FLAGS,
 };
 

@@ -9,7 +9,6 @@ export function define(command: Command): void {
     .description("Total what runs have cost, by model")
     .argument("[paths...]", "folders or files", ["runs"])
     .action(async (from: string[]) => {
-      const { runs, logged } = await spend({ from, ...TO_STDERR });
-      print(toMarkdown(spendTables(runs, logged)));
+      print(toMarkdown(spendTables(await spend({ from, ...TO_STDERR }))));
     });
 }

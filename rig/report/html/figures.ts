@@ -1,9 +1,8 @@
 import type { Section } from "../../analysis/analyse.js";
-import { labelOf } from "../../analysis/group.js";
+import { callTimesOf, type Group } from "../../analysis/group.js";
+import { labelOf } from "../../analysis/labels.js";
 import type { Probe } from "../../probe/format.js";
-import { isExcluded } from "../../records/record.js";
 import { groupBy } from "../../util/collections.js";
-import { quantilesOf } from "../../util/quantiles.js";
 import { plural } from "../../util/text.js";
 import { decimal } from "../document.js";
 import { type ResultRow, resultRows } from "../result-text.js";
@@ -11,11 +10,13 @@ import { latencyRows } from "../sections/latency.js";
 import type { IntervalFigure, LatencyFigure } from "./data.js";
 
 function intervalFigure(rows: [ResultRow, ...ResultRow[]]): IntervalFigure {
-  const [{ comparison, suffix }] = rows;
+  const [{ comparison, kind }] = rows;
   return {
     kind: "intervals",
     axis:
-      suffix === "%" ? "Change in percent. Less is better" : "Difference in points. More is better",
+      kind === "amount"
+        ? "Change in percent. Less is better"
+        : "Difference in points. More is better",
     margin: 100 * comparison.margin,
     rows: rows.map(
       ({ comparison, title, result: { verdict, difference, typical, low, high } }) => ({
@@ -35,7 +36,7 @@ export function intervalFigures({ comparisons }: Section): IntervalFigure[] {
   const rows = comparisons
     .flatMap(resultRows)
     .filter(({ result }) => Number.isFinite(result.low) && Number.isFinite(result.high));
-  return groupBy(rows, ({ suffix }) => suffix).map(intervalFigure);
+  return groupBy(rows, ({ kind }) => kind).map(intervalFigure);
 }
 
 const latencyFigure = (rows: LatencyFigure["rows"]): LatencyFigure[] =>
@@ -63,18 +64,9 @@ export const probeLatency = ({ paths }: Probe): LatencyFigure[] =>
 
 export const runLatency = ({ groups, pools }: Section): LatencyFigure[] =>
   latencyFigure(
-    groups.flatMap((group, index) => {
-      const times = (pools[index]?.runs ?? []).flatMap((run) =>
-        isExcluded(run) ? [] : run.callMs,
-      );
-      return times.length > 0
-        ? [
-            {
-              label: labelOf(group),
-              detail: plural(times.length, "call"),
-              quantiles: quantilesOf(times),
-            },
-          ]
-        : [];
+    pools.flatMap((pool, index) => {
+      const { calls, quantiles } = callTimesOf(pool);
+      const label = labelOf(groups[index] as Group);
+      return calls > 0 ? [{ label, detail: plural(calls, "call"), quantiles }] : [];
     }),
   );
