@@ -7,7 +7,7 @@ import { fleet } from "../suites/fleet/index.js";
 import { cliWithApi, experiment, reportOf } from "./support/api-commands.ts";
 import { cli, ROOT, startProgram, tempFolder } from "./support/cli.ts";
 import { answer, call, failure, lookUp, reply, text, usage } from "./support/messages-server.ts";
-import { condition, scriptedContext, subject } from "./support/rig.js";
+import { condition, scripted, scriptedContext } from "./support/rig.js";
 
 const TOO_LONG = failure(400, "invalid_request_error", "prompt is too long: 9000 tokens > 8192");
 
@@ -50,7 +50,7 @@ test("--prices gives a model its price", async () => {
 test("a grader that throws ends the batch, and its run is kept", async () => {
   const grade = () => Promise.reject(new Error("no key"));
   const [task] = fleet.tasks(1);
-  const planned = { task, condition: condition("direct"), repeat: 0, subject };
+  const planned = { task, condition: condition("direct"), repeat: 0, model: scripted };
   const batch = executeRuns([planned, planned], {
     ...scriptedContext(1),
     suite: { ...fleet, grade },

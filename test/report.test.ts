@@ -143,7 +143,7 @@ test("a stranger's text stays text in every format", () => {
 test("a plan has one run of each condition in every block, in an order set by the seed", () => {
   const conditions = ["a", "b", "c", "d"];
   const plan = (seed) =>
-    [...planRuns({ tasks: ["t", "u"], conditions, subjects: ["m"], repeats: 5, seed })]
+    [...planRuns({ tasks: ["t", "u"], conditions, models: ["m"], repeats: 5, seed })]
       .map((run) => run.condition)
       .join("");
   const blocks = plan(1).match(/.{4}/g);

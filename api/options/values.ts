@@ -26,7 +26,9 @@ export const REPEATABLE = { repeatable: true };
 /** One item or several. An empty list is the same as none. */
 export const listOf = <Item extends z.ZodType>(item: Item) =>
   z
-    .union([z.array(item), item])
+    .union([z.array(item), item], {
+      error: ({ input, errors }) => errors[Array.isArray(input) ? 0 : 1]?.[0]?.message,
+    })
     .transform((given) => [given].flat() as z.output<Item>[])
     .transform((items) => (items.length > 0 ? items : undefined))
     .meta(REPEATABLE)
@@ -47,7 +49,7 @@ export const names = commaList
 /** A value that `read` makes sense of. It gives a string to say what is wrong. */
 const readBy = <Value extends number | object>(read: (typed: string) => Value | string) =>
   z
-    .union([z.number(), z.string()])
+    .custom<number | string>()
     .transform((given, context) => {
       const value = read(String(given));
       if (typeof value !== "string") return value;

@@ -11,6 +11,8 @@ const commands = await build({
   ...shared,
   entryPoints: {
     cli: "dist/scripts/cli.js",
+    // The tests run commands through this, in their own process.
+    main: "dist/scripts/main.js",
     index: "dist/api/index.js",
     helpdesk: "dist/suites/helpdesk/index.js",
   },

@@ -1,27 +1,28 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll } from "vitest";
+import { inject } from "vitest";
+import { canRunHere, runHere } from "./in-process.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/bundle/cli.js");
 
-const scratch = mkdtempSync(join(tmpdir(), "wirerig-test-"));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+const SHELL = { ...process.env };
+const scratch = inject("scratch");
 
 export const tempFolder = () => mkdtempSync(join(scratch, "case-"));
 
+/** None of the shell's keys or settings. */
+export function cleanEnv(env = {}) {
+  const { PATH, HOME } = SHELL;
+  return { PATH, HOME, XDG_CONFIG_HOME: scratch, ...env };
+}
+
 /** Starts a program in an empty folder, with none of the shell's keys or settings. */
 export function startProgram(command, args, { cwd = tempFolder(), env = {}, ...rest } = {}) {
-  const { PATH, HOME } = process.env;
-  const child = spawn(command, args, {
-    cwd,
-    env: { PATH, HOME, XDG_CONFIG_HOME: scratch, ...env },
-    ...rest,
-  });
+  const child = spawn(command, args, { cwd, env: cleanEnv(env), ...rest });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
     child[name].setEncoding("utf8").on("data", (text) => {
@@ -34,9 +35,14 @@ export function startProgram(command, args, { cwd = tempFolder(), env = {}, ...r
 
 export const startCli = (args, options) => startProgram(process.execPath, [CLI, ...args], options);
 
-/** Runs a wirerig command to its end. Gives { code, signal, stdout, stderr, cwd }. */
+/**
+ * Runs a wirerig command to its end. Gives { code, signal, stdout, stderr, cwd }. Outside test/e2e it
+ * runs in this process where it can, which saves starting Node. Its servers are real processes.
+ */
 export function cli(args, { input = "", ...options } = {}) {
-  const { child, done } = startCli(args, options);
+  const { cwd = tempFolder(), env, ...rest } = options;
+  if (!input && canRunHere(args, env, rest)) return runHere(args, cwd, cleanEnv(env));
+  const { child, done } = startCli(args, { ...options, cwd });
   child.stdin.end(input);
   return done;
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { toFlags, WITH_KEY } from "./api-commands.ts";
-import { recordsIn, startCli, tempFolder } from "./cli.ts";
+import { cli, recordsIn, startCli, tempFolder } from "./cli.ts";
 import { startMessagesServer } from "./messages-server.ts";
 import { fileWith } from "./mock-servers.ts";
 
@@ -22,15 +22,19 @@ export async function pricedApi(script, price = BY_REPLY) {
   });
   const prices = fileWith({ models: { priced: price } });
 
+  const argsFor = (flags, switches) => [
+    "experiment",
+    ...toFlags({ model: "priced", prices, "base-url": url, ...flags }),
+    ...switches,
+  ];
   function start({ out = tempFolder(), ...flags }, ...switches) {
-    const all = toFlags({ model: "priced", prices, "base-url": url, out, ...flags });
-    return { ...startCli(["experiment", ...all, ...switches], { env: WITH_KEY }), out };
+    return { ...startCli(argsFor({ out, ...flags }, switches), { env: WITH_KEY }), out };
   }
   /** Gives the command's result, all the `records` in `out`, and the requests that it `sent`. */
-  async function experiment(...args) {
+  async function experiment({ out = tempFolder(), ...flags }, ...switches) {
     const before = requests.length;
-    const { done, out } = start(...args);
-    return { ...(await done), out, records: recordsIfAny(out), sent: requests.slice(before) };
+    const result = await cli(argsFor({ out, ...flags }, switches), { env: WITH_KEY });
+    return { ...result, out, records: recordsIfAny(out), sent: requests.slice(before) };
   }
   return { requests, start, experiment };
 }

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
+import { loopAgent } from "../../client/agents/loop.js";
 import { CONDITIONS } from "../../client/conditions/built-in.js";
 import { openMcpPath } from "../../client/paths/mcp.js";
 import { pathsTo } from "../../client/paths/open.js";
@@ -25,8 +26,8 @@ export const openOdd = (mode, changes = {}) =>
     { ...condition("mcp"), ...changes },
   );
 
-export const subject = {
-  model: scriptedModel(fleet.solver),
+export const scripted = {
+  client: scriptedModel(fleet.solver),
   name: "scripted",
   effort: null,
   endpoint: null,
@@ -40,6 +41,7 @@ export function scriptedContext(seed) {
     suite: fleet,
     seed,
     open: pathsTo({ suite: fleet, served: "fleet" }, seed),
+    agentOn: loopAgent(fleet),
     signal: never,
     stamp: () => ({ id: crypto.randomUUID(), batch: "test" }),
   };
@@ -49,7 +51,7 @@ export async function scriptedRun(
   condition,
   { seed = 1, task = fleet.tasks(seed).next().value } = {},
 ) {
-  const planned = { task, condition, repeat: 0, subject };
+  const planned = { task, condition, repeat: 0, model: scripted };
   return (await performRun(planned, scriptedContext(seed))).record;
 }
 
