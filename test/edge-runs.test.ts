@@ -1,8 +1,8 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { accessAt } from "../rig/models/access.js";
 import { executeRuns } from "../rig/experiment/execute.js";
+import { accessAt } from "../rig/models/access.js";
 import { fleet } from "../suites/fleet/index.js";
 import { cliWithApi, experiment, reportOf } from "./support/api-commands.ts";
 import { cli, ROOT, startProgram, tempFolder } from "./support/cli.ts";
@@ -68,13 +68,13 @@ test("a line separator in a reply, and the zeros of a power cut, lose no record"
   expect(warnings).toContainEqual(expect.stringContaining("torn"));
 });
 
-test("the key goes over plain http only to loopback", () => {
-  expect(accessAt("http://127.0.0.1:1/v1/", "k")).toEqual({
+test("the key goes over plain http only to loopback", async () => {
+  expect(await accessAt("http://127.0.0.1:1/v1/", "k")).toEqual({
     key: "k",
     baseUrl: "http://127.0.0.1:1",
   });
-  expect(accessAt("https://models.invalid", "k").key).toBe("k");
-  expect(accessAt("http://models.invalid", "k").key).toBeUndefined();
+  expect((await accessAt("https://models.invalid", "k")).key).toBe("k");
+  expect((await accessAt("http://models.invalid", "k")).key).toBeUndefined();
 });
 
 test("a flag that npm kept for itself is refused, not ignored", async () => {

@@ -44,11 +44,12 @@ describe("a header is sent", () => {
     ]);
   });
 
-  test("only where the key would be", () => {
+  test("only where the key would be", async () => {
     const stderr = vi.spyOn(process.stderr, "write").mockReturnValue(true);
     onTestFinished(() => stderr.mockRestore());
-    const at = (address) => accessAt(address, undefined, "openai", { a: TOKEN }).headers;
-    expect([at("https://models.invalid"), at("http://models.invalid")]).toEqual([
+    const at = async (address) =>
+      (await accessAt(address, undefined, "openai", { a: TOKEN })).headers;
+    expect([await at("https://models.invalid"), await at("http://models.invalid")]).toEqual([
       { a: TOKEN },
       undefined,
     ]);

@@ -4,9 +4,10 @@ import type { ModelSetup } from "../../rig/experiment/run.js";
 import { type AccessOptions, findAccess, noAccess } from "../../rig/models/access.js";
 import { connectModel } from "../../rig/models/connect.js";
 import { chooseEffort, refuseUnlistedEffort } from "../../rig/models/effort.js";
-import { type Access, PROVIDERS, type Provider } from "../../rig/models/key.js";
 import { loadPrices, priceOf } from "../../rig/models/prices.js";
+import { originOf, PROVIDERS, type Provider } from "../../rig/models/providers.js";
 import { SCRIPTED, scriptedModel } from "../../rig/models/scripted.js";
+import type { Access } from "../../rig/models/settings.js";
 import { distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
 import { each, nonEmpty, wholeNumber } from "../../scripts/flags/values.js";
@@ -85,7 +86,7 @@ export async function chooseSubject(
       throw new InputError(
         `${suite.name} has no solver, so ${SCRIPTED} can't run it. Choose a model: \`wirerig model\` serves a free one.`,
       );
-    if (flags.effort) refuseUnlistedEffort(flags.effort, provider);
+    if (flags.effort) await refuseUnlistedEffort(flags.effort, provider);
     if (flags.effort || flags.baseUrl || flags.maxTokens) {
       warn(`--effort, --base-url and --max-tokens do nothing for ${SCRIPTED}. Choose a --model.`);
     }
@@ -97,11 +98,11 @@ export async function chooseSubject(
   if (!access) throw noAccess(provider, suite.solver !== undefined);
   if (provider === "openai" && name === DEFAULT_MODEL && !access.baseUrl)
     throw new InputError("--provider openai needs a --model.");
-  const effort = chooseEffort(flags, priceOf(prices, name), access.baseUrl, warn);
+  const effort = await chooseEffort(flags, priceOf(prices, name), access.baseUrl, warn);
   const maxTokens = flags.maxTokens ?? DEFAULT_MAX_TOKENS;
   const settings = { ...access, model: name, effort, maxTokens, onNotice: warn };
   const model = await connectModel(provider, settings);
-  const endpoint = access.baseUrl ?? `https://api.${provider}.com`;
+  const endpoint = access.baseUrl ?? (await originOf(provider));
   return { model, name, provider, effort, endpoint, maxTokens, turnCap, prices };
 }
 

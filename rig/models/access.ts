@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { InputError } from "../util/errors.js";
 import { parseHeaders } from "./headers.js";
 import { secretsOf } from "./http/redact.js";
-import { type Access, keyNameOf, type Provider, readAccess } from "./key.js";
+import { keyNameOf, readAccess } from "./key.js";
+import { dialectOf, type Provider } from "./providers.js";
 import { SCRIPTED } from "./scripted.js";
-import type { OnNotice } from "./settings.js";
+import type { Access, OnNotice } from "./settings.js";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
@@ -19,20 +20,15 @@ function parseAddress(text: string): URL {
   );
 }
 
-export function accessAt(
+export async function accessAt(
   address: string,
   key: string | undefined,
   provider: Provider = "anthropic",
   headers: Access["headers"] = {},
   warn: OnNotice = () => {},
-): Access {
+): Promise<Access> {
   const { origin, pathname, protocol, hostname } = parseAddress(address);
-  // Anthropic's SDK adds /v1 itself, and OpenAI's doesn't. Servers print their address either way.
-  const path =
-    provider === "openai"
-      ? pathname.replace(/(\/chat\/completions)?\/*$/, "") || "/v1"
-      : pathname.replace(/(\/v1)?\/*$/, "");
-  const baseUrl = `${origin}${path}`;
+  const baseUrl = origin + (await dialectOf(provider)).basePath(pathname);
   const hasHeaders = Object.keys(headers).length > 0;
   if (protocol === "https:" || LOOPBACK.test(hostname))
     return { key, baseUrl, ...(hasHeaders && { headers }) };

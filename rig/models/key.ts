@@ -3,21 +3,13 @@ import { parse } from "dotenv";
 import { InputError } from "../util/errors.js";
 import { readText } from "../util/files.js";
 import { parseHeaders } from "./headers.js";
-
-export const PROVIDERS = ["anthropic", "openai"] as const;
-export type Provider = (typeof PROVIDERS)[number];
+import { PROVIDERS, type Provider } from "./providers.js";
+import type { Access } from "./settings.js";
 
 export const keyNameOf = (provider: Provider): string => `${provider.toUpperCase()}_API_KEY`;
 /** The variable that the provider's SDK reads extra headers from, one to a line. */
 export const headersNameOf = (provider: Provider): string =>
   `${provider.toUpperCase()}_CUSTOM_HEADERS`;
-
-export interface Access {
-  key?: string;
-  baseUrl?: string;
-  /** Sent with each request. Their values are as secret as the key. */
-  headers?: Record<string, string>;
-}
 
 const readDotEnv = async (): Promise<Record<string, string>> =>
   existsSync(".env") ? parse(await readText(".env")) : {};

@@ -1,4 +1,9 @@
-import type { Access } from "./key.js";
+export interface Access {
+  key?: string;
+  baseUrl?: string;
+  /** Sent with each request. Their values are as secret as the key. */
+  headers?: Record<string, string>;
+}
 
 /** Takes a line for the person who is waiting. It holds no key or header value. */
 export type OnNotice = (message: string) => void;

@@ -1,16 +1,9 @@
 // Whatever an SDK throws, as a ModelError.
 import { type FailedRequest, ModelError, messageOf, rootCause } from "../../util/errors.js";
 import { recordOf } from "../../util/json.js";
-import type { Access } from "../key.js";
+import type { Access } from "../settings.js";
 import { redactMessage } from "./redact.js";
 import { type Api, diagnose } from "./refusals.js";
-
-export interface Sdk extends Api {
-  /** The SDK's class for a request that got no reply. */
-  ConnectionError: new (
-    ...args: never[]
-  ) => Error;
-}
 
 /** A failure inside a 200, as gateways report one that came after the model had started. */
 export class FailedReply extends Error {
@@ -45,10 +38,10 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
   return forms.find((ms) => ms > 0);
 }
 
-function explain(error: unknown, sdk: Sdk): [ModelError["kind"], string, FailedRequest] {
-  if (error instanceof sdk.ConnectionError) {
+function explain(error: unknown, api: Api): [ModelError["kind"], string, FailedRequest] {
+  if (error instanceof api.ConnectionError) {
     const advice = "Check that the server is running, and the address.";
-    const message = `No reply from ${sdk.address}: ${rootCause(error)}. ${advice}`;
+    const message = `No reply from ${api.address}: ${rootCause(error)}. ${advice}`;
     return ["other", message, { mayBeBilled: !neverSent(error), retry: "transient" }];
   }
   const { status, error: body, headers } = recordOf(error);
@@ -61,7 +54,7 @@ function explain(error: unknown, sdk: Sdk): [ModelError["kind"], string, FailedR
   const { raw } = recordOf(recordOf(body).metadata);
   const said = typeof raw === "string" ? `${messageOf(error)}: ${raw}` : messageOf(error);
   const refusal = { status, message: said, body: JSON.stringify(body ?? "") };
-  const [kind, message, retry] = diagnose(refusal, sdk);
+  const [kind, message, retry] = diagnose(refusal, api);
   const sent = headers instanceof Headers ? headers : undefined;
   return [
     kind,
@@ -75,7 +68,7 @@ function explain(error: unknown, sdk: Sdk): [ModelError["kind"], string, FailedR
 }
 
 /** Names the cause and the way on, with the key and the headers' values struck out. */
-export function explainFailure(error: unknown, sdk: Sdk, access: Access): ModelError {
-  const [kind, message, request] = explain(error, sdk);
+export function explainFailure(error: unknown, api: Api, access: Access): ModelError {
+  const [kind, message, request] = explain(error, api);
   return new ModelError(redactMessage(message, access).slice(0, 2000), kind, request);
 }

@@ -1,5 +1,5 @@
 // A server may quote the key or a header back, in an error or in a reply.
-import type { Access } from "../key.js";
+import type { Access } from "../settings.js";
 
 /** The key and each header's value, with what stands in for it. The longest comes first. */
 export function secretsOf({ key, headers = {} }: Access): [value: string, label: string][] {

@@ -1,13 +1,9 @@
 // What an API means by an error status. Its words are from errors in public reports, as of 2026-12.
 import type { FailedRequest, ModelError } from "../../util/errors.js";
+import type { SdkClient } from "./sdk.js";
 import { isTooLarge } from "./too-large.js";
 
-export interface Api {
-  address: string;
-  keyName: string;
-  /** For a 404. */
-  addressAdvice: string;
-}
+export type Api = SdkClient & { keyName: string };
 
 export interface Refusal {
   status: number;

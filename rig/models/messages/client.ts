@@ -1,24 +1,20 @@
 import Anthropic, { APIConnectionError } from "@anthropic-ai/sdk";
-import type { ModelError } from "../../util/errors.js";
-import { buildClient } from "../http/client-options.js";
-import { explainFailure } from "../http/failures.js";
-import type { Access } from "../key.js";
+import type { CreateClient, SdkClient } from "../http/sdk.js";
 
-export function createClient(access: Access): Anthropic {
-  return buildClient(
-    "anthropic",
-    access,
-    (options) =>
-      new Anthropic({ ...options, baseURL: access.baseUrl ?? null, openTelemetry: false }),
-  );
-}
-
-export function toModelError(error: unknown, client: Anthropic, access: Access): ModelError {
-  const api = {
-    address: client.baseURL,
-    keyName: "ANTHROPIC_API_KEY",
+export const createClient: CreateClient<SdkClient & Pick<Anthropic, "messages">> = (
+  options,
+  baseUrl,
+) => {
+  const { baseURL, messages } = new Anthropic({
+    ...options,
+    baseURL: baseUrl ?? null,
+    openTelemetry: false,
+  });
+  return {
+    address: baseURL,
     addressAdvice: "stops before /v1",
     ConnectionError: APIConnectionError,
+    post: (body, signal) => messages.create(body as Anthropic.MessageCreateParams, { signal }),
+    messages,
   };
-  return explainFailure(error, api, access);
-}
+};

@@ -1,12 +1,14 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import type { ToolDefinition } from "../../core/path.js";
+import { explainFailure } from "../http/failures.js";
 import { retry } from "../http/retry.js";
-import type { Access } from "../key.js";
-import type { OnNotice } from "../settings.js";
+import { buildClient } from "../http/send.js";
+import { keyNameOf } from "../key.js";
+import type { Access, OnNotice } from "../settings.js";
 import type { TokenCounter } from "../token-counter.js";
 import { withoutEmptyDescription } from "../tools.js";
-import { createClient, toModelError } from "./client.js";
+import { createClient } from "./client.js";
 
 /** Enough to outlast a limit by the minute. A probe has an estimate to fall back on. */
 const MOST_WAIT_MS = 90_000;
@@ -23,7 +25,7 @@ export async function endpointCounter(
   signal: AbortSignal,
   onNotice?: OnNotice,
 ): Promise<TokenCounter> {
-  const client = createClient(access);
+  const client = buildClient("anthropic", access, createClient);
   async function countOnce(tools?: ToolDefinition[]): Promise<number> {
     const messages = [{ role: "user" as const, content: "Hello" }];
     const sent = tools?.map(withoutEmptyDescription) as Anthropic.Tool[] | undefined;
@@ -32,7 +34,7 @@ export async function endpointCounter(
       const reply = await client.messages.countTokens(request, { signal, timeout: 20_000 });
       return countSchema.parse(reply).input_tokens;
     } catch (error) {
-      throw toModelError(error, client, access);
+      throw explainFailure(error, { ...client, keyName: keyNameOf("anthropic") }, access);
     }
   }
   async function countRequest(tools?: ToolDefinition[]): Promise<number> {
@@ -45,7 +47,7 @@ export async function endpointCounter(
   }
   const bare = await countRequest();
   return {
-    name: `count_tokens at ${new URL(client.baseURL).host}, asked for ${model}`,
+    name: `count_tokens at ${new URL(client.address).host}, asked for ${model}`,
     estimate: false,
     count: async (tools) => (await countRequest(tools)) - bare,
   };

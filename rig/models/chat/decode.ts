@@ -1,7 +1,8 @@
 // A Chat Completions reply, in the Messages API's form.
 import { z } from "zod";
-import { type Block, type ModelReply, NO_USAGE, type Usage } from "../../core/model.js";
+import { type Block, NO_USAGE, type Usage } from "../../core/model.js";
 import { recordOf, tryParse } from "../../util/json.js";
+import type { Dialect } from "../dialect.js";
 import { FailedReply } from "../http/failures.js";
 
 const STOPS = new Map([
@@ -101,8 +102,7 @@ function throwIfFailed(completion: unknown): void {
     throw new FailedReply({ message: "its reply ended in an error" });
 }
 
-/** `turn` makes ids for calls that came without one. */
-export function fromChat(completion: unknown, asked: string, turn: number): ModelReply {
+export const decodeReply: Dialect["decodeReply"] = (completion, { messages }, { model: asked }) => {
   throwIfFailed(completion);
   const parsed = replySchema.safeParse(completion);
   if (!parsed.success)
@@ -118,11 +118,13 @@ export function fromChat(completion: unknown, asked: string, turn: number): Mode
     content: [
       ...reasoningOf(message),
       ...(said ? [{ type: "text", text: said }] : []),
-      ...(message.tool_calls ?? []).map((call, index) => toUse(call, `call_${turn}_${index}`)),
+      ...(message.tool_calls ?? []).map((call, index) =>
+        toUse(call, `call_${messages.length}_${index}`),
+      ),
     ],
     stop: refused ? "refusal" : (STOPS.get(finish ?? "") ?? finish ?? "unknown"),
     model: parsed.data.model || asked,
     usage: usage ?? NO_USAGE,
     ...(!usage && { uncounted: true }),
   };
-}
+};

@@ -2,6 +2,7 @@
 import type OpenAI from "openai";
 import { type Block, isToolUse, type ModelRequest, type UserBlock } from "../../core/model.js";
 import { textOf } from "../../core/path.js";
+import type { ModelSettings } from "../settings.js";
 import { withoutEmptyDescription } from "../tools.js";
 
 type Param = OpenAI.ChatCompletionMessageParam;
@@ -49,11 +50,12 @@ function fromUser(content: UserBlock[]): Param[] {
   return images.length > 0 ? [...messages, { role: "user", content: images }] : messages;
 }
 
-export function toChat({
-  system,
-  tools,
-  messages,
-}: ModelRequest): Pick<OpenAI.ChatCompletionCreateParams, "messages" | "tools"> {
+export function encodeRequest(
+  { system, tools, messages }: ModelRequest,
+  { model, effort, maxTokens, baseUrl }: ModelSettings,
+): OpenAI.ChatCompletionCreateParams {
+  // OpenAI's newer models refuse the old name, and some other servers ignore the new one.
+  const isOpenAi = !baseUrl || /\.(openai|azure)\.com$/.test(new URL(baseUrl).hostname);
   const functions = tools
     .map(withoutEmptyDescription)
     .map(({ name, description, input_schema }) => ({
@@ -61,6 +63,7 @@ export function toChat({
       function: { name, description, parameters: input_schema },
     }));
   return {
+    model,
     messages: [
       ...(system ? [{ role: "system" as const, content: system }] : []),
       ...messages.flatMap((message) =>
@@ -68,5 +71,7 @@ export function toChat({
       ),
     ],
     ...(functions.length > 0 && { tools: functions }),
+    [isOpenAi ? "max_completion_tokens" : "max_tokens"]: maxTokens,
+    ...(effort && { reasoning_effort: effort as OpenAI.ReasoningEffort }),
   };
 }

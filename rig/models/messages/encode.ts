@@ -1,32 +1,9 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { z } from "zod";
-import type { Block, Message, ModelReply, ModelRequest, UserBlock } from "../../core/model.js";
-import { redactReply } from "../http/redact.js";
-import type { Send } from "../http/reply-limit.js";
+import type { Block, Message, ModelRequest, UserBlock } from "../../core/model.js";
 import type { ModelSettings } from "../settings.js";
 import { withoutEmptyDescription } from "../tools.js";
-import { createClient, toModelError } from "./client.js";
 
 const CACHED = { cache_control: { type: "ephemeral" } } as const;
-
-const count = z.int().nonnegative();
-const replySchema = z.object({
-  model: z.string().optional(),
-  content: z.array(
-    z.union([
-      z.object({ type: z.literal("text"), text: z.string() }),
-      z.object({ type: z.literal("tool_use"), id: z.string(), name: z.string() }),
-      z.object({ type: z.string().refine((type) => type !== "text" && type !== "tool_use") }),
-    ]),
-  ),
-  stop_reason: z.string().nullish(),
-  usage: z.object({
-    input_tokens: count,
-    output_tokens: count,
-    cache_creation_input_tokens: count.nullish(),
-    cache_read_input_tokens: count.nullish(),
-  }),
-});
 
 /** The API rejects blank text blocks, though models and tools both produce them. */
 const notBlank = (block: Block): boolean =>
@@ -67,10 +44,9 @@ function toMessages(messages: Message[]): Anthropic.MessageParam[] {
   return params.filter(({ content }) => content.length > 0) as Anthropic.MessageParam[];
 }
 
-function toParams(
+export function encodeRequest(
   { system, tools, messages }: ModelRequest,
-  { model, effort }: ModelSettings,
-  maxTokens: number,
+  { model, effort, maxTokens }: ModelSettings,
 ): Anthropic.MessageCreateParamsNonStreaming {
   return {
     model,
@@ -80,39 +56,5 @@ function toParams(
     tools: tools.map(withoutEmptyDescription) as Anthropic.Tool[],
     messages: toMessages(messages),
     ...(effort && { output_config: { effort } as Anthropic.OutputConfig }),
-  };
-}
-
-function toReply(message: unknown, asked: string): ModelReply {
-  const parsed = replySchema.safeParse(message);
-  if (!parsed.success) {
-    throw new Error(`its reply is not in the Messages format. ${z.prettifyError(parsed.error)}`);
-  }
-  const { model, stop_reason, usage } = parsed.data;
-  return {
-    // The blocks as sent, not as parsed: a thinking block must go back with every field it had.
-    content: (message as { content: Block[] }).content,
-    stop: stop_reason ?? "unknown",
-    model: model || asked,
-    usage: {
-      input: usage.input_tokens,
-      cacheWrite: usage.cache_creation_input_tokens ?? 0,
-      cacheRead: usage.cache_read_input_tokens ?? 0,
-      output: usage.output_tokens,
-    },
-  };
-}
-
-/** Sends to the Messages API, or to any server that speaks it. */
-export function anthropicSender(settings: ModelSettings): Send {
-  const client = createClient(settings);
-  return async (request, maxTokens, signal) => {
-    try {
-      const params = toParams(request, settings, maxTokens);
-      const message = await client.messages.create(params, { signal });
-      return toReply(redactReply(message, params, settings), settings.model);
-    } catch (error) {
-      throw toModelError(error, client, settings);
-    }
   };
 }

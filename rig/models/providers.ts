@@ -1,0 +1,16 @@
+import type { Dialect } from "./dialect.js";
+
+/** Loaded on demand, so that no server's start-up pays for them. */
+const DIALECTS = {
+  anthropic: () => import("./messages/index.js"),
+  openai: () => import("./chat/index.js"),
+};
+
+export type Provider = keyof typeof DIALECTS;
+export const PROVIDERS = Object.keys(DIALECTS) as Provider[];
+
+export const dialectOf = async (provider: Provider): Promise<Dialect> =>
+  (await DIALECTS[provider]()).dialect;
+
+export const originOf = async (provider: Provider): Promise<string> =>
+  (await dialectOf(provider)).origin;
