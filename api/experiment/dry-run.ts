@@ -6,7 +6,7 @@ import { priceForBudget } from "../../rig/experiment/budget.js";
 import { ASSUMED, type CostRange, costOfOneRun } from "../../rig/experiment/estimate.js";
 import { type Plan, type PlannedRun, planRuns } from "../../rig/experiment/plan.js";
 import type { RunContext } from "../../rig/experiment/run.js";
-import { o200kCounter } from "../../rig/models/o200k.js";
+import { countTokens } from "../../rig/models/token-counter.js";
 import { recordFileIn } from "../../rig/records/append.js";
 import { decimal, NONE, note, table } from "../../rig/report/document.js";
 import { toMarkdown } from "../../rig/report/markdown.js";
@@ -43,13 +43,14 @@ export async function dryRun(
   const earlier = file
     ? (await loadStored([file])).runs.filter((run) => run.suite === suite.name)
     : [];
-  const count = o200kCounter();
   const firstPrompt = new Map<Condition, number>();
   for (const condition of design.conditions) {
     const { value: tools } = await withPath(await open(condition), (path) => path.list());
     firstPrompt.set(
       condition,
-      await count(JSON.stringify([systemOf(suite, condition.arm), design.tasks[0]?.prompt, tools])),
+      await countTokens(
+        JSON.stringify([systemOf(suite, condition.arm), design.tasks[0]?.prompt, tools]),
+      ),
     );
   }
   const left = [...planRuns(design, manner.shard)].filter((planned) => !ledger.isDone(planned));

@@ -1,6 +1,6 @@
 // Joins the compiled commands and their libraries into a few files. Loading some 300 modules one by
 // one would take a third of a small probe's time, and an install needs none of those libraries.
-import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -24,10 +24,6 @@ const commands = await build({
   minifyWhitespace: true,
   lineLimit: 200,
 });
-copyFileSync(
-  "node_modules/gpt-tokenizer/data/o200k_base.tiktoken",
-  "dist/bundle/o200k_base.tiktoken",
-);
 
 chmodSync("dist/bundle/cli.js", 0o755);
 
