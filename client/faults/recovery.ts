@@ -59,8 +59,10 @@ function mayPass(outcome: Outcome): boolean {
 }
 
 function mayHaveRun({ outcome, unsent }: Attempt): boolean {
+  // A gateway that can't reach the server says so only in words.
   const refused =
-    outcome.channel === "transport" && /ECONNREFUSED|^HTTP 404/.test(textOf(outcome.content));
+    outcome.channel === "transport" &&
+    (statusOf(outcome) === 404 || textOf(outcome.content).includes("ECONNREFUSED"));
   return !(unsent || refused || statusOf(outcome) === 429);
 }
 

@@ -11,7 +11,7 @@ import type { Link } from "../wire/link.js";
 import type { Tap } from "../wire/tap.js";
 import { toOutcome } from "./content.js";
 import { EXCHANGE, type Exchange, Exchanges } from "./exchanges.js";
-import { failedOutcome, rejectionOf } from "./failure.js";
+import { failedOutcome, isTimeout, rejectionOf } from "./failure.js";
 import type { StandIn } from "./person.js";
 import type { RequestOptions, Sdk, SdkClient } from "./sdks/sdk.js";
 
@@ -163,7 +163,7 @@ export class Connection {
   async failure(doing: string, error: unknown): Promise<RigFailure> {
     const endedFirst = this.gone;
     await this.link.close();
-    const slow = /timed out/i.test(messageOf(error));
+    const slow = isTimeout(error);
     const seconds = this.settings.setupTimeoutMs / 1000;
     const cause = slow
       ? new Error(`it gave no answer in ${seconds} s (--timeout can give it longer)`)

@@ -33,9 +33,10 @@ function toValue(document: Document, file: string): unknown {
   try {
     return document.toJS();
   } catch (error) {
-    // The parser's guard against a small file that expands to gigabytes.
+    // The parser's guard against a small file that expands to gigabytes. It throws this type for
+    // an alias with no anchor too, but those have been refused by now.
     throw new InputError(
-      /alias count/.test(messageOf(error))
+      error instanceof ReferenceError
         ? `${file} has too many aliases: an anchor may be used about 100 times, and fewer if it holds aliases. Write the values out.`
         : `${file} can't be read as YAML: ${messageOf(error)}. Write the values out, with no "<<" or aliases.`,
     );

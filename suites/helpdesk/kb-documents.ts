@@ -1,4 +1,4 @@
-import { parse } from "yaml";
+import { parse, parseDocument, visit } from "yaml";
 import { messageOf } from "../../rig/index.js";
 
 /** The text under one heading, for one audience. */
@@ -12,12 +12,24 @@ export interface Excerpt {
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s;
 const PUBLIC = ["public", "customer", "customers", "everyone", "all", "user", "users"];
 
+function aliasesResolve(yaml: string): boolean {
+  const document = parseDocument(yaml);
+  let resolve = true;
+  visit(document, {
+    Alias(_, alias) {
+      resolve &&= alias.resolve(document) !== undefined;
+    },
+  });
+  return resolve;
+}
+
 function fieldsOf(frontMatter: string): [string, unknown][] {
   try {
     return Object.entries(Object(parse(frontMatter, { prettyErrors: false, logLevel: "error" })));
   } catch (error) {
     throw new Error(
-      /alias count/.test(messageOf(error))
+      // The parser throws this type for too many aliases, and for one with no anchor.
+      error instanceof ReferenceError && aliasesResolve(frontMatter)
         ? "its front matter has too many aliases. Write the values out"
         : `its front matter is not YAML: ${messageOf(error)}`,
     );

@@ -32,6 +32,8 @@ export interface Child {
 
 interface Ending {
   ok: boolean;
+  /** False if it could not be started. A shell gives a status of 127 for other things too. */
+  started: boolean;
   /** As a shell gives it. */
   status: number;
   /** How it ended, with the end of its stderr: "exited with code 3. Its stderr ended: ...". */
@@ -72,7 +74,13 @@ export function startChild({ command, args, cwd, shell }: Command, env: NodeJS.P
 
   const ended = new Promise<Ending>((resolve) => {
     spawned.on("error", ({ message }) => {
-      resolve({ ok: false, status: 127, story: `could not be started (${message})`, stderr: "" });
+      resolve({
+        ok: false,
+        started: false,
+        status: 127,
+        story: `could not be started (${message})`,
+        stderr: "",
+      });
     });
     spawned.on("exit", (code) => {
       const leader = running.get(child);
@@ -86,6 +94,7 @@ export function startChild({ command, args, cwd, shell }: Command, env: NodeJS.P
       const stderr = tail.trim().split("\n").slice(-STDERR_LINES).join("\n");
       resolve({
         ok: code === 0,
+        started: true,
         status: signal ? 128 + constants.signals[signal] : (code ?? 1),
         story: stderr ? `${how}. Its stderr ended: ${stderr}` : how,
         stderr,
