@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { createJiti } from "jiti";
@@ -82,16 +82,26 @@ function aliasesFor(file: string): Record<string, string> {
   }
 }
 
-/** The default export of a TypeScript or JavaScript file. */
-export async function loadSuiteModule(given: string): Promise<Suite> {
-  const file = resolve(given);
+/** Each file's text when it was first loaded. Node keeps a JavaScript module as it was then. */
+const firstTexts = new Map<string, string>();
+
+async function importAfresh(file: string): Promise<Suite> {
   // Left to itself, jiti may keep its cache outside the working folder.
   const fsCache = existsSync("node_modules") && resolve("node_modules/.cache/jiti");
-  const suite = await createJiti(file, { alias: aliasesFor(file), fsCache })
-    .import<Suite>(file, { default: true })
-    .catch((error) => {
-      throw new InputError(`${given} failed to load: ${messageOf(error)}`);
-    });
+  const jiti = createJiti(file, { alias: aliasesFor(file), fsCache, moduleCache: false });
+  const text = readFileSync(file, "utf8");
+  if (!firstTexts.has(file)) firstTexts.set(file, text);
+  if (firstTexts.get(file) === text) return jiti.import<Suite>(file, { default: true });
+  const options = { filename: file, async: true, forceTranspile: true };
+  const edited = (await jiti.evalModule(text, options)) as Suite & { default?: Suite };
+  return edited.default ?? edited;
+}
+
+/** The default export of a TypeScript or JavaScript file, as the file is now. */
+export async function loadSuiteModule(given: string): Promise<Suite> {
+  const suite = await importAfresh(resolve(given)).catch((error) => {
+    throw new InputError(`${given} failed to load: ${messageOf(error)}`);
+  });
   parseInput(suiteSchema, suite, `${given} must have "export default defineSuite({ ... })"`);
   return suite;
 }

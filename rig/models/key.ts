@@ -17,10 +17,18 @@ const readDotEnv = async (): Promise<Record<string, string>> =>
 export const isModelKey = (name: string): boolean =>
   PROVIDERS.some((provider) => [keyNameOf(provider), headersNameOf(provider)].includes(name));
 
-/** Sets those of a suite's own variables that only ./.env has. */
+const adopted = new Map<string, string>();
+
+/** Sets those of a suite's variables that only ./.env has. What an earlier .env gave doesn't count. */
 export async function adoptFromDotEnv(names: string[]): Promise<void> {
   const file = await readDotEnv();
-  for (const name of names) if (file[name] && !isModelKey(name)) process.env[name] ||= file[name];
+  for (const name of names) {
+    if (process.env[name] === adopted.get(name)) delete process.env[name];
+    adopted.delete(name);
+    if (process.env[name] || !file[name] || isModelKey(name)) continue;
+    process.env[name] = file[name];
+    adopted.set(name, file[name]);
+  }
 }
 
 /**

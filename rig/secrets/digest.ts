@@ -11,30 +11,31 @@ import { looksRandom } from "./classify.js";
 export const DIGEST_KEY = "WIRERIG_DIGEST_KEY";
 const SHORTEST_KEY = 32;
 
+/** For where no file can be kept, so that the digests of one process still compare. */
+const UNSAVED_KEY = randomBytes(32).toString("hex");
+
 function keyInFile(): string {
   const folder = process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
   const file = join(folder, "wirerig", "digest-key");
-  const fresh = randomBytes(32).toString("hex");
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, `${fresh}\n`, { flag: "wx", mode: 0o600 });
+    writeFileSync(file, `${randomBytes(32).toString("hex")}\n`, { flag: "wx", mode: 0o600 });
   } catch {
     // It is there already. Or it can't be kept, and later commands will say that they can't compare.
   }
   const kept = existsSync(file) ? readFileSync(file, "utf8").trim() : "";
-  return kept.length >= SHORTEST_KEY ? kept : fresh;
+  return kept.length >= SHORTEST_KEY ? kept : UNSAVED_KEY;
 }
 
-let key: string | undefined;
-
-function keyed(text: string): string {
-  key ??= process.env[DIGEST_KEY]?.trim() || keyInFile();
+function keyedDigest(value: string): string {
+  const key = process.env[DIGEST_KEY]?.trim() || keyInFile();
   if (key.length < SHORTEST_KEY) {
     throw new InputError(
       `${DIGEST_KEY} needs ${SHORTEST_KEY} or more random characters. Make one with: openssl rand -hex 32`,
     );
   }
-  return createHmac("sha256", key).update(text).digest("hex");
+  const hmac = (text: string): string => createHmac("sha256", key).update(text).digest("hex");
+  return `key-${hmac("id").slice(0, 8)}:${hmac(`value ${value}`).slice(0, 24)}`;
 }
 
 /** One long random word. Base64 of text, as in Basic authentication, only looks like one. */
@@ -49,15 +50,13 @@ function isUnguessable(value: string): boolean {
   );
 }
 
+/** Only scrypt's, which are slow and depend on nothing but the value. */
 const known = new Map<string, string>();
 
 /** `METHOD:HEX`. Two digests can be compared only if their methods are the same. */
 export function digestOf(value: string): string {
-  const digest =
-    known.get(value) ??
-    (isUnguessable(value)
-      ? `scrypt:${scryptSync(value, "wirerig", 12).toString("hex")}`
-      : `key-${keyed("id").slice(0, 8)}:${keyed(`value ${value}`).slice(0, 24)}`);
+  if (!isUnguessable(value)) return keyedDigest(value);
+  const digest = known.get(value) ?? `scrypt:${scryptSync(value, "wirerig", 12).toString("hex")}`;
   known.set(value, digest);
   return digest;
 }

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
 import { readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
@@ -65,10 +66,14 @@ export function prepareFolder(folder: string): void {
   }
 }
 
-async function writeThenRename(file: string, text: string, mode?: number): Promise<void> {
-  const partial = `${file}.${process.pid}.partial`;
+/** `write` fills a file of its own, which takes the name `file` only if that succeeds. */
+export async function writeAtomically(
+  file: string,
+  write: (partial: string) => Promise<void>,
+): Promise<void> {
+  const partial = `${file}.${randomBytes(4).toString("hex")}.partial`;
   try {
-    await writeFile(partial, text, { mode });
+    await write(partial);
     await rename(partial, file);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {});
@@ -85,7 +90,10 @@ export async function replaceFile(file: string, text: string): Promise<void> {
     const old = statSync(file, { throwIfNoEntry: false });
     // Renaming would put a plain file in the place of a device or a named pipe.
     if (old && !old.isFile()) await writeFile(file, text);
-    else await writeThenRename(old ? await realpath(file) : file, text, old?.mode);
+    else
+      await writeAtomically(old ? await realpath(file) : file, (partial) =>
+        writeFile(partial, text, { mode: old?.mode }),
+      );
   } catch (error) {
     throw new WriteError(file, error, "name another place");
   }

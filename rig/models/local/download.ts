@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { createWriteStream, existsSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { messageOf, RigFailure } from "../../util/errors.js";
+import { writeAtomically } from "../../util/files.js";
 import { isOutOfSpace, WriteError } from "../../util/write-error.js";
 
 export interface RemoteFile {
@@ -24,7 +24,6 @@ export async function download(
   job: Job,
 ): Promise<void> {
   if (existsSync(target)) return;
-  const partial = `${target}.partial`;
   const hash = createHash("sha256");
   async function* watch(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
     let bytes = 0;
@@ -38,13 +37,13 @@ export async function download(
   }
   job.progress(`downloading ${url}`);
   try {
-    const response = await fetch(url, { signal: job.signal });
-    if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
-    await pipeline(watch(response.body), createWriteStream(partial));
-    if (hash.digest("hex") !== sha256) throw new Error("its SHA-256 is not the expected one");
-    await rename(partial, target);
+    const { ok, status, body } = await fetch(url, { signal: job.signal });
+    if (!ok || !body) throw new Error(`HTTP ${status}`);
+    await writeAtomically(target, async (partial) => {
+      await pipeline(watch(body), createWriteStream(partial));
+      if (hash.digest("hex") !== sha256) throw new Error("its SHA-256 is not the expected one");
+    });
   } catch (error) {
-    await rm(partial, { force: true });
     if (isOutOfSpace(error)) throw new WriteError(target, error, "give --store another folder");
     throw new RigFailure(
       `Can't download ${url}: ${messageOf(error)}. Try again, or fetch the model yourself and pass its folder as --weights.`,

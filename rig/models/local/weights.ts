@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { InputError, messageOf, RigFailure } from "../../util/errors.js";
-import { prepareFolder } from "../../util/files.js";
+import { prepareFolder, writeAtomically } from "../../util/files.js";
 import { packageFile } from "../../util/package.js";
 import { isOutOfSpace, WriteError } from "../../util/write-error.js";
 import { download, type Job } from "./download.js";
@@ -32,28 +32,28 @@ export interface Weights {
   template?: string;
 }
 
-async function convert(folder: string, target: string, job: Job): Promise<void> {
-  const [unquantised, partial] = [`${target}.bf16`, `${target}.partial`];
-  try {
-    job.progress("converting to GGUF");
-    await convertToGguf(folder, unquantised, job.signal).catch((error) => {
-      if (isOutOfSpace(error)) throw new WriteError(target, error, "give --store another folder");
-      throw new InputError(
-        `Can't convert ${folder}: ${messageOf(error)}\nwirerig converts SmolLM2 only. For another model, pass a GGUF file as --weights.`,
-      );
-    });
-    job.progress(`quantising to ${QUANTISATION}`);
-    const { ok, story } = await runLlama(
-      "llama-quantize",
-      [unquantised, partial, QUANTISATION],
-      job.signal,
-    ).ended;
-    if (!ok) throw new RigFailure(`llama-quantize ${story}`);
-    await rename(partial, target);
-  } finally {
-    await Promise.all([unquantised, partial].map((file) => rm(file, { force: true })));
-  }
-}
+const convert = (folder: string, target: string, job: Job): Promise<void> =>
+  writeAtomically(target, async (partial) => {
+    const unquantised = `${partial}.bf16`;
+    try {
+      job.progress("converting to GGUF");
+      await convertToGguf(folder, unquantised, job.signal).catch((error) => {
+        if (isOutOfSpace(error)) throw new WriteError(target, error, "give --store another folder");
+        throw new InputError(
+          `Can't convert ${folder}: ${messageOf(error)}\nwirerig converts SmolLM2 only. For another model, pass a GGUF file as --weights.`,
+        );
+      });
+      job.progress(`quantising to ${QUANTISATION}`);
+      const { ok, story } = await runLlama(
+        "llama-quantize",
+        [unquantised, partial, QUANTISATION],
+        job.signal,
+      ).ended;
+      if (!ok) throw new RigFailure(`llama-quantize ${story}`);
+    } finally {
+      await rm(unquantised, { force: true });
+    }
+  });
 
 export async function defaultWeights(store: string, job: Job): Promise<Weights> {
   const name = `${DEFAULT_MODEL.name}-${QUANTISATION}`;

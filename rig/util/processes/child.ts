@@ -44,12 +44,12 @@ interface Ending {
 const running = new Map<Child, Leader>();
 const tellWatcher = (): void => watch([...running.values()]);
 
-process.on("exit", () => {
+function killAll(): void {
   if (running.size === 0) return;
   signalAll(familyOf([...running.values()], listProcesses()), "SIGKILL");
   for (const child of running.keys()) child.kill("SIGKILL");
   watch([]);
-});
+}
 
 /**
  * The child leads its own process group. So a terminal's Ctrl-C reaches only the rig, and can't be
@@ -58,6 +58,7 @@ process.on("exit", () => {
 export function startChild({ command, args, cwd, shell }: Command, env: NodeJS.ProcessEnv): Child {
   const grouped = process.platform !== "win32";
   startWatcher();
+  if (!process.listeners("exit").includes(killAll)) process.on("exit", killAll);
   const spawned = spawn(command, args, { cwd, env, shell, detached: grouped, windowsHide: true });
   const { stdin, stdout, stderr, pid } = spawned;
 

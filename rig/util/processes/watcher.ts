@@ -22,6 +22,13 @@ const PASSED_ON = /^(PATH|(DY)?LD_LIBRARY_PATH)$/;
 
 let watcher: ChildProcessByStdio<Writable, null, null> | undefined;
 
+/** We wait for it to end, since in a container with no init an orphan stays as a zombie. */
+function stopWatcher(): void {
+  watcher?.ref();
+  watcher?.stdin.end();
+  watcher = undefined;
+}
+
 /** Does nothing if one is running. Call it early, to keep its few milliseconds out of a start-up time. */
 export function startWatcher(): void {
   if (watcher || process.platform === "win32") return;
@@ -41,6 +48,7 @@ export function startWatcher(): void {
   started.unref();
   (started.stdin as Socket).unref().on("error", forget);
   watcher = started;
+  if (!process.listeners("beforeExit").includes(stopWatcher)) process.on("beforeExit", stopWatcher);
 }
 
 /** Names all that must be stopped if this process dies now. */
@@ -48,10 +56,3 @@ export function watch(leaders: Leader[]): void {
   const words = leaders.map(({ pid, exited }) => (exited ? `${pid}:exited` : pid));
   watcher?.stdin.write(`${words.join(" ")}\n`);
 }
-
-// We wait for it to end, since in a container with no init an orphan stays as a zombie.
-process.on("beforeExit", () => {
-  watcher?.ref();
-  watcher?.stdin.end();
-  watcher = undefined;
-});
