@@ -1,14 +1,6 @@
 import type { Setup, Suite } from "../rig/core/suite.js";
 import { RIG_VERSION } from "../rig/util/package.js";
-
-export type Handler = (request: Request) => Promise<Response>;
-
-/** A suite's tools in one kind of server, ready for either transport. */
-export interface Host {
-  /** Serves until stdin ends and every request has been answered. */
-  stdio(onBadLine: (error: Error) => void): Promise<void>;
-  http(): Promise<Handler>;
-}
+import type { Host } from "./types.js";
 
 /** Loaded on demand, so that no server's start-up pays for another's imports. */
 const V1_SERVERS = {

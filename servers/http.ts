@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { serve } from "@hono/node-server";
 import { InputError, messageOf } from "../rig/util/errors.js";
-import type { Host } from "./host.js";
+import type { Host } from "./types.js";
 
 const HOST = "127.0.0.1";
 const LOOPBACK = String.raw`(localhost|127\.0\.0\.1|\[::1\])(:\d+)?`;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { WebStandardStreamableHTTPServerTransport as HttpTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import type { Handler } from "./host.js";
+import type { Handler } from "./types.js";
 
 /** Clients need not end their sessions, so past this many the oldest expires. */
 const MAX_SESSIONS = 100;

@@ -1,5 +1,5 @@
 import { Console } from "node:console";
-import type { Host } from "./host.js";
+import type { Host } from "./types.js";
 
 export async function serveOnStdio(host: Host): Promise<void> {
   // One console.log in a handler would corrupt the stream.

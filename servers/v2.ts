@@ -9,8 +9,8 @@ import { z } from "zod";
 import { listed, runHandler, zodConfigOf } from "../rig/core/tools.js";
 import { isRecord, recordOf } from "../rig/util/json.js";
 import { withAsking } from "./asking-v2.js";
-import type { Host } from "./host.js";
 import { contentsOf, messagesOf, type Offer, shapeOf } from "./offer.js";
+import type { Host } from "./types.js";
 
 /** 2026-07-28 gives the client's capabilities with each request, and earlier revisions once. */
 function canAsk({ server }: McpServer, { mcpReq }: ServerContext): boolean {
