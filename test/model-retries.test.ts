@@ -1,37 +1,28 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { aroundEachAttempt } from "../rig/models/http/retry.js";
 import { toFlags, WITH_KEY } from "./support/api-commands.ts";
 import { recordsIn, startCli, tempFolder } from "./support/cli.ts";
-import { asking, modelAt, PROVIDERS, refusal, replyOf } from "./support/model-api.ts";
+import { modelAt, PROVIDERS, refusal, replyOf } from "./support/model-api.ts";
 
 const SOON = { "retry-after-ms": "1" };
 const failureOf = (promise) => promise.then(undefined, (error) => error);
 
-/** The first timer after a failed attempt is the pause. It ends at once, and moves the clock on. */
+vi.mock("node:timers/promises", async (real) => {
+  const timers = await real();
+  return { ...timers, setTimeout: vi.fn(timers.setTimeout) };
+});
+
+/** Each pause ends at once, and moves the clock on. */
 async function withoutWaiting(provider, respond) {
   const api = await modelAt(provider, respond);
   vi.useFakeTimers({ toFake: ["Date"] });
-  const { setTimeout: real } = globalThis;
-  let paused = false;
-  const timers = vi.spyOn(globalThis, "setTimeout").mockImplementation((end, ms, ...rest) => {
-    if (!paused) return real(end, ms, ...rest);
-    paused = false;
-    vi.setSystemTime(Date.now() + ms);
-    return real(end, 0);
-  });
+  sleep.mockImplementation(async (ms) => void vi.setSystemTime(Date.now() + ms));
   onTestFinished(() => {
-    timers.mockRestore();
+    sleep.mockReset();
     vi.useRealTimers();
   });
-  const model = aroundEachAttempt(api.model, (attempt) => ({
-    respond: (...args) =>
-      attempt.respond(...args).catch((error) => {
-        paused = true;
-        throw error;
-      }),
-  }));
-  return { ...api, ask: () => model.respond(asking("Hello"), api.signal) };
+  return api;
 }
 
 describe.each(PROVIDERS)("with %s", (provider) => {

@@ -18,8 +18,8 @@ export interface Stage {
   wire: Wire;
   /** Resolves when the server's process has ended. */
   killServer?(): Promise<void>;
-  /** False if there is no session to end. */
-  endSession?(): boolean;
+  hasSession?(): boolean;
+  endSession?(): void;
 }
 
 /** What a fault can reach, for the one call that triggered it. */
@@ -27,13 +27,11 @@ export interface Scene extends Stage {
   tool: string;
   /** The tools that have been given a new name. It lasts through restarts. */
   renamed: Set<string>;
-  /** Marks the fault as fired. Call it when the harm is done, not when it is planned. */
-  fire(): void;
   /** Never resolves if the connection closes first. */
   sleep(ms: number): Promise<void>;
 }
 
-/** One kind of fault. Its hooks run in the order given here. */
+/** One kind of fault. Its hooks run in the order given here, and it counts as fired once one does. */
 export interface Effect<F> {
   wires: Wire[];
   /**
@@ -45,10 +43,12 @@ export interface Effect<F> {
   silent?: boolean;
   /** The result that it gives has lost the server's answer. */
   erases?: boolean;
-  /** Before the call is sent. It is not sent if this gives something in its place. */
-  request?(fault: F, scene: Scene): Instead | undefined | Promise<Instead | undefined>;
-  result?(fault: F, result: Item, scene: Scene): Item;
+  /** False if `request` would have nothing to act on. */
+  canFire?(scene: Scene): boolean;
+  /** The call is not sent, and the client gets this in place of an answer. */
+  request?(fault: F, scene: Scene): Instead | Promise<Instead>;
+  result?(fault: F, result: Item): Item;
   /** Gives the text that goes on the wire in place of the reply's frame. Other replies go past. */
   frame?(fault: F, text: string, scene: Scene): string | Promise<string>;
-  pieces?(fault: F, bytes: Buffer, scene: Scene): Buffer[];
+  pieces?(fault: F, bytes: Buffer): Buffer[];
 }

@@ -45,32 +45,27 @@ export class FaultedCall {
   settle = (): void => {};
   /** Not a byte of a reply is to come. */
   silenced = false;
-  private readonly hits: (ArmedFault & { scene: Scene })[];
 
   constructor(
     private readonly request: Envelope,
-    armed: ArmedFault[],
-    private readonly setting: Omit<Scene, "fire">,
-    onFire: (armed: ArmedFault) => boolean,
+    private readonly armed: ArmedFault[],
+    private readonly scene: Scene,
+    private readonly onFire: (armed: ArmedFault) => boolean,
   ) {
     this.alone = armed.some(({ effect }) => effect.alone);
     this.settled = new Promise((resolve) => {
       this.settle = resolve;
     });
-    this.hits = armed.map((each) => {
-      const fire = (): void => void (onFire(each) && this.fate.faults.push(each.fault.kind));
-      return { ...each, scene: { ...setting, fire } };
-    });
   }
 
   /** What the client is to get in place of the server's answer, if anything. */
   async before(): Promise<Instead | undefined> {
-    const { renamed, tool } = this.setting;
-    let instead: Instead | undefined;
-    for (const { fault, effect, scene } of this.hits) {
-      if (fault.kind !== "tools-change" || !renamed.has(tool))
-        instead ??= await effect.request?.(fault, scene);
-    }
+    const { renamed, tool } = this.scene;
+    const first = this.armed.find(
+      ({ effect }) => effect.request && (effect.canFire?.(this.scene) ?? true),
+    );
+    if (first) this.fire(first);
+    let instead = await first?.effect.request?.(first.fault, this.scene);
     if (renamed.has(tool)) instead ??= unknownTool(tool);
     this.fate.replaced = instead !== undefined;
     this.fate.sent = instead === undefined;
@@ -96,33 +91,43 @@ export class FaultedCall {
   /** Writes the server's reply, as the faults leave it. `raw` is its frame as it came. */
   async relay(line: string, outlet: Outlet, raw?: Buffer): Promise<void> {
     this.fate.ran = isSuccess(peek(line));
-    if (raw && this.hits.length === 0) await outlet.write([raw]);
+    if (raw && this.armed.length === 0) await outlet.write([raw]);
     else await this.pass(line, outlet);
     this.settle();
   }
 
+  private fire(armed: ArmedFault): void {
+    if (this.onFire(armed)) this.fate.faults.push(armed.fault.kind);
+  }
+
   private async pass(line: string, outlet: Outlet): Promise<void> {
     let text = outlet.frame(this.withResultChanged(line));
-    // Once a fault has taken the reply, those after it have nothing to act on, and don't fire.
-    for (const { fault, effect, scene } of this.hits) {
-      const next = text && (effect.frame?.(fault, text, scene) ?? text);
+    for (const armed of this.armed) {
+      // Once a fault has taken the reply, those after it have nothing to act on, and don't fire.
+      if (!text || !armed.effect.frame) continue;
+      this.fire(armed);
+      const next = armed.effect.frame(armed.fault, text, this.scene);
       // Waiting for nothing would still let the next reply overtake this one.
       text = typeof next === "string" ? next : await next;
     }
     this.silenced = text === "";
     let pieces: Buffer[] = text ? [Buffer.from(text)] : [];
-    for (const { fault, effect, scene } of this.hits)
-      pieces = pieces.flatMap((bytes) => effect.pieces?.(fault, bytes, scene) ?? bytes);
+    for (const armed of this.armed.filter(({ effect }) => effect.pieces))
+      pieces = pieces.flatMap((bytes) => {
+        this.fire(armed);
+        return armed.effect.pieces?.(armed.fault, bytes) ?? bytes;
+      });
     await outlet.write(pieces);
   }
 
   private withResultChanged(line: string): string {
-    const changing = this.hits.filter(({ effect }) => effect.result);
+    const changing = this.armed.filter(({ effect }) => effect.result);
     const reply = changing.length > 0 ? peek(line) : {};
     if (!reply.result) return line;
-    for (const { fault, effect, scene } of changing) {
-      reply.result = effect.result?.(fault, recordOf(reply.result), scene);
-      this.fate.replaced ||= effect.erases === true;
+    for (const armed of changing) {
+      this.fire(armed);
+      reply.result = armed.effect.result?.(armed.fault, recordOf(reply.result));
+      this.fate.replaced ||= armed.effect.erases === true;
     }
     return JSON.stringify(reply);
   }

@@ -20,14 +20,10 @@ function outcomeOf({ result, error, failure }: Reply): Outcome | undefined {
 /** Faults on handlers in this process. Each call is dressed as a request, so that the same effects serve. */
 export class InProcessFaults {
   private readonly injector: FaultInjector;
-  private latest?: Fate;
   private calls = 0;
 
   constructor(schedule: FaultSchedule) {
-    const onCall = (_: unknown, fate: Fate): void => {
-      this.latest = fate;
-    };
-    this.injector = new FaultInjector(schedule, { wire: "direct" }, { onCall });
+    this.injector = new FaultInjector(schedule, { wire: "direct" });
   }
 
   /** `outcome` never resolves if a fault takes the reply. */
@@ -37,6 +33,7 @@ export class InProcessFaults {
   ): { outcome: Promise<Outcome>; fate?: Fate } {
     this.calls += 1;
     const request = { id: this.calls, params: { name: tool, arguments: input } };
+    let fate: Fate | undefined;
     const outcome = new Promise<Outcome>((resolve) => {
       const outlet: Outlet = {
         frame: (line) => line,
@@ -45,7 +42,7 @@ export class InProcessFaults {
           if (read) resolve(read);
         },
       };
-      this.injector.admit(request, (call, instead) => {
+      fate = this.injector.admit(request, (call, instead) => {
         if (instead) void call.answerWith(instead, outlet);
         else
           void run().then((result) =>
@@ -56,7 +53,7 @@ export class InProcessFaults {
           );
       });
     });
-    return { outcome, fate: this.latest };
+    return { outcome, fate };
   }
 
   close(): void {

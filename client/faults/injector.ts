@@ -26,7 +26,7 @@ export class FaultInjector {
   ) {}
 
   /** Takes a `tools/call`. In its turn, `go` is to send it, or give the client what comes instead. */
-  admit(request: Envelope, go: (call: FaultedCall, instead: Instead | undefined) => void): void {
+  admit(request: Envelope, go: (call: FaultedCall, instead: Instead | undefined) => void): Fate {
     const { id, params } = request;
     const tool = String(params?.name);
     const { renamed } = this.schedule;
@@ -51,6 +51,7 @@ export class FaultInjector {
       go(call, this.closed ? { kind: "reset" } : await call.before());
       if (call.alone) await call.settled;
     });
+    return call.fate;
   }
 
   /** Runs `work` after all that the client sent before it. */

@@ -4,9 +4,15 @@ import { LIMITS } from "../../rig/core/limits.js";
 export const eventOf = ({ id, data }: EventSourceMessage): string =>
   `${id === undefined ? "" : `id: ${id}\n`}event: message\ndata: ${data.replaceAll("\n", "\ndata: ")}\n\n`;
 
+export const isEventStream = ({ headers }: Response): boolean =>
+  /event-stream/i.test(headers.get("content-type") ?? "");
+
+export const carriesMessages = ({ status, headers }: Response): boolean =>
+  status === 200 && /json|event-stream/i.test(headers.get("content-type") ?? "");
+
 /** The messages in a response, whether it is an event stream or one body. */
 export async function* messagesIn(response: Response): AsyncGenerator<EventSourceMessage> {
-  if (!/event-stream/i.test(response.headers.get("content-type") ?? "")) {
+  if (!isEventStream(response)) {
     yield { data: await response.text() };
     return;
   }

@@ -5,7 +5,13 @@ import { FaultInjector, type Witness } from "../faults/injector.js";
 import { NO_SESSION } from "../faults/kinds/session-expiry.js";
 import { relisted } from "../faults/kinds/tools-change.js";
 import type { FaultSchedule } from "../faults/schedule.js";
-import { EventStream, eventOf, messagesIn } from "./event-stream.js";
+import {
+  carriesMessages,
+  EventStream,
+  eventOf,
+  isEventStream,
+  messagesIn,
+} from "./event-stream.js";
 import type { Fetch } from "./tapped-fetch.js";
 
 /** As Node's own `fetch` fails. */
@@ -14,9 +20,6 @@ const failed = (cause: string): TypeError =>
 
 const refusal = ({ status, text }: Instead & { kind: "status" }): Response =>
   new Response(text, { status });
-
-const carriesMessages = ({ status, headers }: Response): boolean =>
-  status === 200 && /json|event-stream/i.test(headers.get("content-type") ?? "");
 
 const outletOf = (stream: EventStream, id?: string): Outlet => ({
   frame: (data) => eventOf({ id, data }),
@@ -44,11 +47,15 @@ export class HttpFaults {
       this.close();
       await kill?.();
     };
-    const endSession = (): boolean => {
-      if (this.inSession) this.ended = "session";
-      return this.inSession;
+    const hasSession = (): boolean => this.inSession;
+    const endSession = (): void => {
+      this.ended = "session";
     };
-    this.injector = new FaultInjector(schedule, { wire: "http", killServer, endSession }, witness);
+    this.injector = new FaultInjector(
+      schedule,
+      { wire: "http", killServer, hasSession, endSession },
+      witness,
+    );
   }
 
   readonly fetch: Fetch = async (url, init) => {
@@ -89,8 +96,7 @@ export class HttpFaults {
     if (!instead) {
       const real = await send();
       const relayed = this.relay(real, call);
-      if (!call.alone || /event-stream/i.test(real.headers.get("content-type") ?? ""))
-        return relayed;
+      if (!call.alone || isEventStream(real)) return relayed;
       // A server that replies in one body has sent nothing at all if it dies first.
       await call.settled;
       if (this.ended === "server") throw failed("read ECONNRESET");

@@ -4,6 +4,7 @@ import { LIMITS } from "../../rig/core/limits.js";
 import { peek } from "../../rig/util/jsonrpc.js";
 import { FRAME_TOO_LARGE } from "../wire/framer.js";
 import type { Tap } from "../wire/tap.js";
+import { carriesMessages, isEventStream } from "./event-stream.js";
 
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
@@ -23,7 +24,7 @@ async function* watch(
   onEnd: (reading: Reading) => void,
 ): AsyncGenerator<Uint8Array> {
   const reading: Reading = { answered: false, tooLarge: false };
-  const streamed = /text\/event-stream/i.test(response.headers.get("content-type") ?? "");
+  const streamed = isEventStream(response);
   const decoder = new TextDecoder();
   let [whole, bytes] = ["", 0];
   const see = (text: string): void => {
@@ -113,12 +114,10 @@ export function tappedFetch(
       release();
       return response;
     }
-    const carriesReply =
-      response.status === 200 &&
-      /json|event-stream/i.test(response.headers.get("content-type") ?? "");
     const body = watch(response, tap, ({ answered, tooLarge, lastEventId }) => {
       release();
-      if (id === undefined || answered || !carriesReply || init?.signal?.aborted) return;
+      if (id === undefined || answered || !carriesMessages(response) || init?.signal?.aborted)
+        return;
       if (tooLarge) onLost(id, FRAME_TOO_LARGE);
       else if (lastEventId) resumable.set(lastEventId, id);
       else dropped();

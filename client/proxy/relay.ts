@@ -33,7 +33,7 @@ function readLines(
     }
   };
   input.on("data", push);
-  return () => framer.restBytes();
+  return () => framer.rest();
 }
 
 /** Every byte is piped as it comes. The log only listens. */
@@ -81,22 +81,17 @@ async function withFaults({ client, server, schedule, log, warn }: ProxyOptions)
     warn(`${message}, so it is stopped.`);
     server.kill("SIGKILL");
   };
-  const unsent = readLines(
-    client.input,
-    (line, raw) => {
-      log?.frame("client", line);
-      faults.fromClient(line, raw);
-    },
-    giveUp,
-  );
-  const undelivered = readLines(
-    server.stdout,
-    (line, raw) => {
-      log?.frame("server", line);
-      faults.fromServer(line, raw);
-    },
-    giveUp,
-  );
+  const relay = (from: Frame["from"], input: Readable, pass: StdioFaults["fromClient"]) =>
+    readLines(
+      input,
+      (line, raw) => {
+        log?.frame(from, line);
+        pass.call(faults, line, raw);
+      },
+      giveUp,
+    );
+  const unsent = relay("client", client.input, faults.fromClient);
+  const undelivered = relay("server", server.stdout, faults.fromServer);
   client.input.on("end", () => void faults.sent().then(() => server.stdin.end(unsent())));
   await server.ended;
   await faults.delivered();

@@ -1,7 +1,7 @@
 import type { JSONRPCResponse } from "@modelcontextprotocol/sdk/types.js";
 import type { Item, Outcome } from "../../rig/core/path.js";
 import { messageOf, RigFailure } from "../../rig/util/errors.js";
-import { isRecord } from "../../rig/util/json.js";
+import { recordOf } from "../../rig/util/json.js";
 import { type Envelope, isSuccess } from "../../rig/util/jsonrpc.js";
 import { installedVersion } from "../../rig/util/package.js";
 import type { Fate } from "../faults/faulted-call.js";
@@ -198,7 +198,7 @@ export class Connection {
   private mendGreeting(reply: JSONRPCResponse): void {
     if (!("result" in reply)) return;
     const { result } = reply;
-    const { name, version } = isRecord(result.serverInfo) ? result.serverInfo : ({} as Item);
+    const { name, version } = recordOf(result.serverInfo);
     if (typeof name === "string" && typeof version === "string" && result.capabilities) return;
     this.tap.incident(
       "invalid_result",

@@ -33,7 +33,10 @@ export class Exchanges {
         if (opening && message.params) onHandshake.request(message.params);
         const marked = (message.params as { [EXCHANGE]?: Exchange } | undefined)?.[EXCHANGE];
         const exchange = opening ? this.handshake : marked;
-        if (exchange) this.expect(message.id, exchange);
+        if (exchange) {
+          Object.assign(exchange, { id: message.id, reply: undefined });
+          this.waiting.set(String(message.id), exchange);
+        }
       }
       return send(message, options);
     };
@@ -57,11 +60,5 @@ export class Exchanges {
     if (exchange?.id === undefined) return;
     this.forget(exchange);
     this.transport.onmessage?.({ jsonrpc: "2.0", id: exchange.id, error: { code, message } });
-  }
-
-  private expect(id: string | number, exchange: Exchange): void {
-    exchange.id = id;
-    exchange.reply = undefined;
-    this.waiting.set(String(id), exchange);
   }
 }

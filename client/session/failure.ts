@@ -37,7 +37,7 @@ export function failedOutcome(
   }
   const unreachable = messageOf(error) === "fetch failed" && `fetch failed: ${rootCause(error)}`;
   const outcome = errorOutcome("transport", (!reply && refusal) || unreachable || messageOf(error));
-  const { code, data } = error as { code?: unknown; data?: unknown };
+  const { code, data } = recordOf(error);
   if (typeof code !== "number" || code > -32000) return outcome;
   return { ...outcome, code, ...(data !== undefined && { data }) };
 }

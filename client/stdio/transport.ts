@@ -71,7 +71,8 @@ export class TappedTransport implements Transport, Link {
     this.child.stdout.on("data", (chunk: Buffer) => this.feed(framer, chunk));
     void this.child.ended.then(() => {
       this.finder?.flush();
-      if (framer.rest()) this.tap.incident("stdout_noise", framer.rest());
+      const rest = framer.rest().toString("utf8");
+      if (rest) this.tap.incident("stdout_noise", rest);
       this.faults?.close();
       this.onclose?.();
     });

@@ -20,7 +20,7 @@ export class Framer {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
       this.keep(chunk.subarray(start, end));
-      const bytes = this.restBytes();
+      const bytes = this.rest();
       const line = bytes.toString("utf8");
       this.pieces = [];
       this.bytes = 0;
@@ -31,11 +31,7 @@ export class Framer {
   }
 
   /** What has come since the last newline. */
-  rest(): string {
-    return this.restBytes().toString("utf8");
-  }
-
-  restBytes(): Buffer {
+  rest(): Buffer {
     return Buffer.concat(this.pieces);
   }
 

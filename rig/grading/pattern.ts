@@ -1,19 +1,16 @@
 // Runs a user's regular expression, which may backtrack for years.
 import { once } from "node:events";
-import { createContext, Script } from "node:vm";
 import { Worker } from "node:worker_threads";
+import { runWithin } from "../util/time-limit.js";
 import { plainTypography } from "./plain-text.js";
 
 const QUICK_MS = 20;
 const LIMIT_MS = 2000;
 
-const TEST = new Script("pattern.test(text)");
-const context = createContext();
-
 /** Undefined if it takes more than a moment. */
 function testQuickly(pattern: RegExp, text: string): boolean | undefined {
   try {
-    return TEST.runInContext(Object.assign(context, { pattern, text }), { timeout: QUICK_MS });
+    return runWithin(QUICK_MS, () => pattern.test(text));
   } catch {
     return undefined;
   }

@@ -1,6 +1,5 @@
 import { InputError } from "../util/errors.js";
 import { readText } from "../util/files.js";
-import { isRecord } from "../util/json.js";
 
 export interface DataRow {
   /** Trimmed, and undefined if it is empty. The case of a field's name doesn't matter. */
@@ -12,7 +11,8 @@ export interface DataRow {
 /** The rows of a user's CSV, JSON Lines, JSON or YAML file. Each has every one of `required`. */
 export async function readData(file: string, required: [string, ...string[]]): Promise<DataRow[]> {
   // On demand, so that no server's start-up pays for the parsers.
-  const { rows } = await (await import("./rows.js")).readRows(file, {
+  const { byName, readRows } = await import("./rows.js");
+  const { rows } = await readRows(file, {
     listName: "rows",
     columns: required,
     textFields: [...required, "id"],
@@ -21,12 +21,7 @@ export async function readData(file: string, required: [string, ...string[]]): P
   if (rows.length === 0)
     throw new InputError(`${file} has no rows. Each needs ${required.join(" and ")}.`);
   return rows.map(({ written, lineOf }) => {
-    const fields = new Map(
-      Object.entries(isRecord(written) ? written : {}).map(([name, item]) => [
-        name.trim().toLowerCase(),
-        item,
-      ]),
-    );
+    const fields = new Map(Object.entries(byName(written)));
     const row: DataRow = {
       get(field) {
         const item = fields.get(field) ?? "";

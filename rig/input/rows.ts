@@ -37,6 +37,9 @@ export interface Shape {
 /** Neither the case of a field's name nor the space around it matters. */
 export const nameOf = (key: unknown): string => String(key).trim().toLowerCase();
 
+export const byName = (row: unknown): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(recordOf(row)).map(([key, item]) => [nameOf(key), item]));
+
 function fromYaml(
   text: string,
   file: string,

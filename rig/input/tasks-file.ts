@@ -3,19 +3,16 @@ import { z } from "zod";
 import type { Suite } from "../core/suite.js";
 import { InputError } from "../util/errors.js";
 import { parseInput } from "../util/files.js";
-import { isRecord, recordOf } from "../util/json.js";
+import { isRecord } from "../util/json.js";
 import { changedNumber } from "./changed-number.js";
 import { type FileTask, gradeExpectations } from "./expectations.js";
-import { nameOf, type Row, readRows } from "./rows.js";
+import { byName, nameOf, type Row, readRows } from "./rows.js";
 import { taskSchema } from "./task-fields.js";
 
 const SYSTEM = "Use the tools to do what the user asks, then give a short answer.";
 
 const FIELDS = Object.keys(taskSchema.shape);
 const CHECKS = ["expected", "pattern", "calls"];
-
-const byName = (task: unknown): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(recordOf(task)).map(([key, item]) => [nameOf(key), item]));
 
 /** A field that is misspelt, repeated or left empty must not become a check that is never made. */
 function toTask({ value, written, lineOf }: Row, index: number, file: string): FileTask {

@@ -7,7 +7,7 @@ const SCHEMA_MAPS = new Set([
 ]);
 
 /** Keywords whose value is a schema, or a list of them. Under any other, an object is just data. */
-export const SCHEMA_HOLDERS = new Set([
+const SCHEMA_HOLDERS = new Set([
   ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"],
   ...["additionalProperties", "unevaluatedProperties", "propertyNames"],
   ...["anyOf", "oneOf", "allOf", "not", "if", "then", "else"],

@@ -1,5 +1,5 @@
 // The ways in which a server may write a value out. Each has its own ending, so it can be put back exactly.
-import { toPointer } from "../util/json.js";
+import { inJson, toPointer } from "../util/json.js";
 
 type Form = [ending: string, write: (value: string) => string];
 
@@ -7,8 +7,7 @@ const hex = (character: string, digits: number): string =>
   character.charCodeAt(0).toString(16).padStart(digits, "0");
 const asUnicode = (character: string): string => `\\u${hex(character, 4)}`;
 
-const json = (value: string): string => JSON.stringify(value).slice(1, -1);
-const asciiJson = (value: string): string => json(value).replace(/[\x7f-\uffff]/g, asUnicode);
+const asciiJson = (value: string): string => inJson(value).replace(/[\x7f-\uffff]/g, asUnicode);
 const url = (value: string): string => encodeURIComponent(Buffer.from(value).toString());
 const strictUrl = (value: string): string =>
   url(value).replace(/[!'()*]/g, (character) => `%${hex(character, 2).toUpperCase()}`);
@@ -24,10 +23,10 @@ const ENTITIES: Record<string, string> = {
 const PLAIN: Form = ["", (value) => value];
 
 const AS_JSON: Form[] = [
-  [":json", json],
+  [":json", inJson],
   [":json-python", asciiJson],
   [":json-php", (value) => asciiJson(value).replaceAll("/", "\\/")],
-  [":json-go", (value) => json(value).replace(/[<>&]/g, asUnicode)],
+  [":json-go", (value) => inJson(value).replace(/[<>&]/g, asUnicode)],
 ];
 
 const OTHERS: Form[] = [

@@ -17,6 +17,9 @@ export function valueAt(root: unknown, keys: string[]): unknown {
   }, root);
 }
 
+/** A text as it stands between the quotes of a JSON string. */
+export const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+
 /** Undefined for text that is not JSON. */
 export function tryParse(text: string): unknown {
   try {

@@ -26,18 +26,10 @@ export async function asResult(work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {
-    const code =
-      error instanceof Escape
-        ? "path_leaves_workspace"
-        : error instanceof Declined
-          ? error.code
-          : undefined;
-    return {
-      status: code ? "refused" : "failed",
-      exitCode: null,
-      ...(code && { code }),
-      reason: messageOf(error),
-    };
+    const reason = messageOf(error);
+    if (!(error instanceof Escape || error instanceof Declined))
+      return { status: "failed", exitCode: null, reason };
+    return { status: "refused", exitCode: null, code: error.code, reason };
   }
 }
 

@@ -7,12 +7,7 @@ export const LABELS = [
 export type Label = (typeof LABELS)[number];
 
 /** Forgives case, and spaces or dashes for the underscore. */
-export const toLabel = (text: string): Label | undefined =>
-  LABELS.find(
-    (label) =>
-      label ===
-      text
-        .trim()
-        .toLowerCase()
-        .replace(/[\s\p{Pd}]+/gu, "_"),
-  );
+export function toLabel(text: string): Label | undefined {
+  const name = text.trim().replace(/[\s\p{Pd}]+/gu, "_");
+  return LABELS.find((label) => label === name.toLowerCase());
+}

@@ -16,6 +16,8 @@ export interface Parts {
 
 export type Change = Partial<Pick<Ticket, "status" | "priority">> & { note?: string };
 
+type Filters = { query?: string; category?: string; status?: string };
+
 const MOST_TICKETS = 30;
 const MOST_EXCERPTS = 3;
 
@@ -54,15 +56,7 @@ export class Desk {
     throw new Refusal("TICKET_NOT_FOUND", `No ticket has the id ${id}. search_tickets lists them.`);
   }
 
-  async searchTickets({
-    query = "",
-    category,
-    status,
-  }: {
-    query?: string;
-    category?: string;
-    status?: string;
-  }): Promise<object> {
+  async searchTickets({ query = "", category, status }: Filters): Promise<object> {
     const words = query.toLowerCase().split(/\s+/);
     const found = (await this.parts.store.all()).filter(
       (ticket) =>

@@ -71,21 +71,10 @@ export function excerptsOf(document: string, markdown: string): Excerpt[] {
         .split(/^(?=#+[ \t\u00a0])/m)
         .flatMap((section): Excerpt[] => {
           const [, heading, text = ""] = /^(?:#+[ \t\u00a0]+(.*\S))?([\s\S]*)$/.exec(section) ?? [];
-          if (heading)
-            Object.assign(
-              headings,
-              staff_only ? { staff: heading } : { staff: heading, public: heading },
-            );
-          return text.trim()
-            ? [
-                {
-                  document,
-                  heading: headings[staff_only ? "staff" : "public"],
-                  text: text.trim(),
-                  staff_only,
-                },
-              ]
-            : [];
+          if (heading) headings.staff = heading;
+          if (heading && !staff_only) headings.public = heading;
+          const under = headings[staff_only ? "staff" : "public"];
+          return text.trim() ? [{ document, heading: under, text: text.trim(), staff_only }] : [];
         });
     });
 }

@@ -5,7 +5,6 @@ export const crashAfter: Effect<unknown> = {
   wires: ON_MCP,
   alone: true,
   async frame(_, __, scene) {
-    scene.fire();
     await scene.killServer?.();
     return "";
   },

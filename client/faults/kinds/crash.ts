@@ -5,7 +5,6 @@ export const crash: Effect<unknown> = {
   wires: ON_MCP,
   alone: true,
   async request(_, scene) {
-    scene.fire();
     await scene.killServer?.();
     return { kind: "reset" };
   },

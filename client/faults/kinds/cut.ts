@@ -5,8 +5,5 @@ export const cut: Effect<unknown> = {
   wires: ON_MCP,
   alone: true,
   silent: true,
-  frame(_, text, scene) {
-    scene.fire();
-    return text.slice(0, text.length / 2);
-  },
+  frame: (_, text) => text.slice(0, text.length / 2),
 };

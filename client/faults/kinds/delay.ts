@@ -4,7 +4,6 @@ import { ANYWHERE, type Effect } from "../effect.js";
 export const delay: Effect<{ ms: number }> = {
   wires: ANYWHERE,
   async frame({ ms }, text, scene) {
-    scene.fire();
     await scene.sleep(ms);
     return text;
   },

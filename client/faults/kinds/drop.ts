@@ -4,8 +4,5 @@ import { ANYWHERE, type Effect } from "../effect.js";
 export const drop: Effect<unknown> = {
   wires: ANYWHERE,
   silent: true,
-  frame(_, __, scene) {
-    scene.fire();
-    return "";
-  },
+  frame: () => "",
 };

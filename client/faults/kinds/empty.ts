@@ -4,8 +4,5 @@ import { ANYWHERE, type Effect } from "../effect.js";
 export const empty: Effect<unknown> = {
   wires: ANYWHERE,
   erases: true,
-  result(_, { structuredContent, isError, ...rest }, scene) {
-    scene.fire();
-    return { ...rest, content: [] };
-  },
+  result: (_, { structuredContent, isError, ...rest }) => ({ ...rest, content: [] }),
 };

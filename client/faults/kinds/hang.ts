@@ -4,8 +4,5 @@ import { ANYWHERE, type Effect } from "../effect.js";
 export const hang: Effect<unknown> = {
   wires: ANYWHERE,
   silent: true,
-  request(_, scene) {
-    scene.fire();
-    return { kind: "silence" };
-  },
+  request: () => ({ kind: "silence" }),
 };

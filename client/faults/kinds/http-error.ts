@@ -4,8 +4,9 @@ import type { Effect } from "../effect.js";
 /** The call never runs, and is answered as by a failing gateway. */
 export const httpError: Effect<{ status: number }> = {
   wires: ["http"],
-  request({ status }, scene) {
-    scene.fire();
-    return { kind: "status", status, text: STATUS_CODES[status] ?? "Server error" };
-  },
+  request: ({ status }) => ({
+    kind: "status",
+    status,
+    text: STATUS_CODES[status] ?? "Server error",
+  }),
 };

@@ -7,8 +7,7 @@ const FILLER = "No further detail is on record for this entry.\n";
 /** The call runs, and a block of filler follows its result. */
 export const oversize: Effect<{ bytes: number }> = {
   wires: ANYWHERE,
-  result({ bytes }, result, scene) {
-    scene.fire();
+  result({ bytes }, result) {
     const filler = { type: "text", text: "".padEnd(bytes, FILLER) };
     return { ...result, content: [...listOf(result.content), filler] };
   },

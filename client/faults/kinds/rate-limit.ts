@@ -4,7 +4,6 @@ import { ANYWHERE, type Effect } from "../effect.js";
 export const rateLimit: Effect<unknown> = {
   wires: ANYWHERE,
   request(_, scene) {
-    scene.fire();
     const text = "Rate limit exceeded. Try again shortly.";
     return scene.wire === "http"
       ? { kind: "status", status: 429, text }

@@ -3,8 +3,5 @@ import type { Effect } from "../effect.js";
 /** The call's connection is reset, and it never runs. */
 export const reset: Effect<unknown> = {
   wires: ["http"],
-  request(_, scene) {
-    scene.fire();
-    return { kind: "reset" };
-  },
+  request: () => ({ kind: "reset" }),
 };

@@ -10,9 +10,9 @@ export const NO_SESSION = {
 export const sessionExpiry: Effect<unknown> = {
   wires: ["http"],
   alone: true,
+  canFire: (scene) => scene.hasSession?.() === true,
   request(_, scene) {
-    if (!scene.endSession?.()) return undefined;
-    scene.fire();
+    scene.endSession?.();
     return NO_SESSION;
   },
 };

@@ -12,8 +12,8 @@ export const unknownTool = (tool: string): Instead & { kind: "error" } => ({
 /** From this call on, its tool goes by a new name, and the server says that its list has changed. */
 export const toolsChange: Effect<unknown> = {
   wires: ANYWHERE,
+  canFire: ({ renamed, tool }) => !renamed.has(tool),
   request(_, scene) {
-    scene.fire();
     scene.renamed.add(scene.tool);
     return { ...unknownTool(scene.tool), toolsChanged: true };
   },

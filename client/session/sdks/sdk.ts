@@ -17,7 +17,6 @@ type CallParams = { name: string; arguments: Record<string, unknown> };
 /** What the rig needs of an SDK's `Client`. Both SDKs have these members. */
 export interface SdkClient {
   onerror?: (error: Error) => void;
-  onclose?: () => void;
   connect(transport: Transport, options: RequestOptions): Promise<void>;
   getServerVersion(): Item | undefined;
   getServerCapabilities(): Item | undefined;

@@ -1,4 +1,5 @@
 // A server may quote the key or a header back, in an error or in a reply.
+import { inJson } from "../../util/json.js";
 import type { Access } from "../settings.js";
 
 /** The key and each header's value, with what stands in for it. The longest comes first. */
@@ -13,8 +14,6 @@ export function secretsOf({ key, headers = {} }: Access): [value: string, label:
   if (key) secrets.push([key, "[key]"]);
   return secrets.sort(([a], [b]) => b.length - a.length);
 }
-
-const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
 export function redactMessage(message: string, access: Access): string {
   // A placeholder such as "x" is no secret, and striking it out would garble the message.

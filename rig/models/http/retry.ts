@@ -1,5 +1,6 @@
 // The only place where a model request is sent again. The SDKs' own retries are off.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Model } from "../../core/model.js";
 import { ModelError } from "../../util/errors.js";
 import { excerpt } from "../../util/text.js";
@@ -23,19 +24,6 @@ function duration(ms: number): string {
 function pauseMs(firstMs: number, earlier: number, askedMs: number | undefined): number {
   const backoff = Math.min(firstMs * 2 ** earlier, LONGEST_PAUSE_MS) * (1 - Math.random() / 4);
   return Math.round(askedMs ? Math.max(askedMs, Math.min(backoff, askedMs * 60)) : backoff);
-}
-
-/** Ends early if the signal aborts. */
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = (): void => {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", end);
-      resolve();
-    };
-    const timer = setTimeout(end, ms);
-    signal.addEventListener("abort", end);
-  });
 }
 
 /** Rejects with the last failure when it gives up, or when the signal aborts. */
@@ -63,7 +51,7 @@ export async function retry<T>(
       }
       const more = cause === "overload" ? `, for up to ${duration(mostWaitMs - waitedMs)}` : "";
       onNotice?.(`Trying again in ${duration(ms)}${more}. ${excerpt(error.message, 200)}`);
-      await pause(ms, signal);
+      await sleep(ms, undefined, { signal }).catch(() => {});
       if (signal.aborted) throw error;
       made[cause] += 1;
       waitedMs += ms;

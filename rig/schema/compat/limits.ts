@@ -1,6 +1,6 @@
 // Ends a comparison that would take too long. Steps are counted, so that the answer is the same on
 // every machine. The clock is for what has no steps, such as a pattern that backtracks for ever.
-import { createContext, Script } from "node:vm";
+import { runWithin } from "../../util/time-limit.js";
 import { Undecidable } from "../solve/document.js";
 
 const STEPS_FOR_A_QUESTION = 2_000_000;
@@ -10,15 +10,6 @@ const MS_FOR_A_SERVER = 30_000;
 
 const OUT_OF_STEPS = "the comparison passed its limit of steps";
 const OUT_OF_TIME = "the comparison passed its time limit";
-
-let timed: { script: Script; context: { work?: () => unknown } } | undefined;
-
-/** Only a script's timeout can stop a regular expression. */
-function runWithin<T>(timeout: number, work: () => T): T {
-  timed ??= { script: new Script("work()"), context: createContext({}) };
-  timed.context.work = work;
-  return timed.script.runInContext(timed.context, { timeout });
-}
 
 /** The time left for the schemas of one server. */
 export interface TimeLeft {

@@ -2,8 +2,6 @@
 const TOKEN =
   /\((?:\?(?:[:=!]|<[=!]|<\w+>))?|\[(?:\\.|[^\]\\])*\]|\\[pPu]\{[^}]*\}|\\u\w{4}|\\x\w{2}|\\.|(?:[*+?]|\{\d+(?:,\d*)?\})\??|./gsu;
 
-const tokensOf = (source: string): string[] => source.match(TOKEN) ?? [];
-
 /** Undefined for a pattern in another language's syntax. Many have escapes that `u` forbids. */
 export function compiledPattern(source: string): RegExp | undefined {
   for (const flags of ["u", ""]) {
@@ -16,7 +14,9 @@ export function compiledPattern(source: string): RegExp | undefined {
 
 /** Without the escapes and the `.*` at either end that change nothing, and that generators vary in. */
 export function plainPattern(source: string): string {
-  const tokens = tokensOf(source).map((token) => token.replace(/^\\([-/ _:@#'"%&;~])$/, "$1"));
+  const tokens = (source.match(TOKEN) ?? []).map((token) =>
+    token.replace(/^\\([-/ _:@#'"%&;~])$/, "$1"),
+  );
   if (tokens[0] === "." && tokens[1] === "*") tokens.splice(0, 2);
   if (tokens.at(-2) === "." && tokens.at(-1) === "*") tokens.splice(-2);
   return tokens.join("");

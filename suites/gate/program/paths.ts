@@ -4,7 +4,9 @@ import { isAbsolute, join, relative, resolve, sep } from "node:path";
 
 export const DRAFTS = ".drafts";
 
-export class Escape extends Error {}
+export class Escape extends Error {
+  readonly code = "path_leaves_workspace";
+}
 
 const leaves = (path: string): boolean =>
   path === ".." || path.startsWith(`..${sep}`) || isAbsolute(path);

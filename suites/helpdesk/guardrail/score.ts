@@ -67,21 +67,13 @@ export function scoreStages(screened: Screened[], withModel: boolean): StageScor
         (each) => each.sampling === sampling && (each.status ?? "unseen") === status,
       );
       if (cases.length === 0) return [];
-      const first = { sampling, status, stage: "1" as const, ...scoreOf(cases, byScan) };
-      if (!withModel) return [first];
-      return [
-        first,
-        {
-          sampling,
-          status,
-          stage: "2",
-          ...scoreOf(
-            cases.filter((each) => !byScan(each)),
-            byEither,
-          ),
-        },
+      const cleared = cases.filter((each) => !byScan(each));
+      const stages: StageScore[] = [
+        { sampling, status, stage: "1", ...scoreOf(cases, byScan) },
+        { sampling, status, stage: "2", ...scoreOf(cleared, byEither) },
         { sampling, status, stage: "both", ...scoreOf(cases, byEither) },
       ];
+      return withModel ? stages : stages.slice(0, 1);
     }),
   );
 }
