@@ -13,14 +13,16 @@ export type ServerKind = keyof typeof V1_SERVERS | "v2";
 export async function hostSuite(kind: ServerKind, suite: Suite, setup: Setup): Promise<Host> {
   const info = { name: `wirerig-${suite.name}`, version: RIG_VERSION };
   const { resources, prompts, protocolErrors } = suite;
-  const offer = { info, tools: suite.createTools(setup), resources, prompts, protocolErrors };
-  if (kind === "v2") return (await import("./v2.js")).hostV2(offer);
+  const definition = { info, tools: suite.createTools(setup), resources, prompts, protocolErrors };
+  if (kind === "v2") return (await import("./v2.js")).hostV2(definition);
   const { createServer } = await V1_SERVERS[kind]();
   return {
     async stdio(onerror) {
       const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
-      await createServer(offer).connect(Object.assign(new StdioServerTransport(), { onerror }));
+      await createServer(definition).connect(
+        Object.assign(new StdioServerTransport(), { onerror }),
+      );
     },
-    http: async () => (await import("./sessions.js")).withSessions(() => createServer(offer)),
+    http: async () => (await import("./sessions.js")).withSessions(() => createServer(definition)),
   };
 }

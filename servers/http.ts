@@ -6,14 +6,16 @@ import type { Host } from "./types.js";
 
 const HOST = "127.0.0.1";
 const LOOPBACK = String.raw`(localhost|127\.0\.0\.1|\[::1\])(:\d+)?`;
-const OWN_HOST = new RegExp(`^${LOOPBACK}$`, "i");
-const OWN_ORIGIN = new RegExp(`^https?://${LOOPBACK}$`, "i");
+const LOOPBACK_HOST = new RegExp(`^${LOOPBACK}$`, "i");
+const LOOPBACK_ORIGIN = new RegExp(`^https?://${LOOPBACK}$`, "i");
 
 /** A web page can reach loopback, under its own origin or, by DNS rebinding, its own host name. */
 function refusalOf({ headers }: Request): string | undefined {
-  if (!OWN_HOST.test(headers.get("host") ?? "")) return "The Host header must name loopback";
+  if (!LOOPBACK_HOST.test(headers.get("host") ?? "")) return "The Host header must name loopback";
   const origin = headers.get("origin");
-  return origin === null || OWN_ORIGIN.test(origin) ? undefined : "The Origin must be on loopback";
+  return origin === null || LOOPBACK_ORIGIN.test(origin)
+    ? undefined
+    : "The Origin must be on loopback";
 }
 
 /** Serves Streamable HTTP on loopback, and gives its URL. Port 0 is any free one. */

@@ -1,11 +1,11 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { leanSchema } from "../rig/schema/lean.js";
+import type { ServerDefinition } from "./definition.js";
 import { createServer as createMcpServer } from "./mcp.js";
-import type { Offer } from "./offer.js";
 
 /** `McpServer`, listing its schemas without the keywords that tell a model nothing. */
-export function createServer(offer: Offer): McpServer {
-  const server = createMcpServer(offer);
+export function createServer(definition: ServerDefinition): McpServer {
+  const server = createMcpServer(definition);
   const connect = server.connect.bind(server);
   // The SDK has no hook between its conversion from zod and the wire.
   server.connect = (transport) => {

@@ -1,10 +1,15 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { listed, runHandler, zodConfigOf } from "../rig/core/tools.js";
-import { contextOf } from "./asking.js";
-import { contentsOf, messagesOf, type Offer, shapeOf } from "./offer.js";
+import { contentsOf, messagesOf, type ServerDefinition, shapeOf } from "./definition.js";
+import { contextOf } from "./elicitation.js";
 
 /** The high-level server: the SDK lists the zod schemas, checks input and catches throws. */
-export function createServer({ info, tools, resources = [], prompts = [] }: Offer): McpServer {
+export function createServer({
+  info,
+  tools,
+  resources = [],
+  prompts = [],
+}: ServerDefinition): McpServer {
   const server = new McpServer(info);
   for (const tool of listed(tools))
     server.registerTool(tool.name, zodConfigOf(tool), (input, request) =>

@@ -12,12 +12,12 @@ import { isErrorResult, isProtocolFailure, ProtocolFailure } from "../rig/core/h
 import type { Prompt, Resource } from "../rig/core/suite.js";
 import { findTool, jsonOutputOf, jsonSchemaOf, listed, runHandler } from "../rig/core/tools.js";
 import { messageOf } from "../rig/util/errors.js";
-import { contextOf } from "./asking.js";
-import { contentsOf, messagesOf, type Offer } from "./offer.js";
+import { contentsOf, messagesOf, type ServerDefinition } from "./definition.js";
+import { contextOf } from "./elicitation.js";
 
 const RESOURCE_NOT_FOUND = -32002;
 
-function serveTools(server: Server, { tools, protocolErrors }: Offer): void {
+function serveTools(server: Server, { tools, protocolErrors }: ServerDefinition): void {
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: listed(tools).map((tool) => {
       const { name, description, annotations } = tool;
@@ -89,10 +89,10 @@ function servePrompts(server: Server, prompts: Prompt[]): void {
 }
 
 /** The low-level server: it lists the JSON Schemas as given, and a throw is a JSON-RPC error. */
-export function createServer(offer: Offer): Server {
-  const server = new Server(offer.info, { capabilities: { tools: {} } });
-  serveTools(server, offer);
-  if (offer.resources?.length) serveResources(server, offer.resources);
-  if (offer.prompts?.length) servePrompts(server, offer.prompts);
+export function createServer(definition: ServerDefinition): Server {
+  const server = new Server(definition.info, { capabilities: { tools: {} } });
+  serveTools(server, definition);
+  if (definition.resources?.length) serveResources(server, definition.resources);
+  if (definition.prompts?.length) servePrompts(server, definition.prompts);
   return server;
 }

@@ -8,8 +8,8 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 import { listed, runHandler, zodConfigOf } from "../rig/core/tools.js";
 import { isRecord, recordOf } from "../rig/util/json.js";
-import { withAsking } from "./asking-v2.js";
-import { contentsOf, messagesOf, type Offer, shapeOf } from "./offer.js";
+import { contentsOf, messagesOf, type ServerDefinition, shapeOf } from "./definition.js";
+import { withElicitation } from "./elicitation-v2.js";
 import type { Host } from "./types.js";
 
 /** 2026-07-28 gives the client's capabilities with each request, and earlier revisions once. */
@@ -20,11 +20,13 @@ function canAsk({ server }: McpServer, { mcpReq }: ServerContext): boolean {
   return isRecord(elicitation) && ("form" in elicitation || !("url" in elicitation));
 }
 
-function createServer({ info, tools, resources = [], prompts = [] }: Offer): McpServer {
+function createServer({ info, tools, resources = [], prompts = [] }: ServerDefinition): McpServer {
   const server = new McpServer(info);
   for (const tool of listed(tools))
     server.registerTool(tool.name, zodConfigOf(tool), (input, request) =>
-      withAsking(request, canAsk(server, request), (context) => runHandler(tool, input, context)),
+      withElicitation(request, canAsk(server, request), (context) =>
+        runHandler(tool, input, context),
+      ),
     );
   for (const resource of resources) {
     const { name, uri, description, mimeType } = resource;
@@ -38,8 +40,8 @@ function createServer({ info, tools, resources = [], prompts = [] }: Offer): Mcp
 }
 
 /** The v2 SDK's `McpServer`. It speaks 2026-07-28 or an earlier revision, as the client asks. */
-export function hostV2(offer: Offer): Host {
-  const create = (): McpServer => createServer(offer);
+export function hostV2(definition: ServerDefinition): Host {
+  const create = (): McpServer => createServer(definition);
   return {
     stdio: async (onerror) => void serveStdio(create, { onerror }),
     http: async () => createMcpHandler(create).fetch,

@@ -124,10 +124,10 @@ export async function resetting(
     signal.addEventListener("abort", stop);
     child.stdin.end();
     child.stdout.resume();
-    const { ok, story } = await child.ended;
+    const { ok, summary } = await child.ended;
     signal.removeEventListener("abort", stop);
     if (!ok)
-      throw new RigFailure(conceal(`The --reset command ${story}\nNo further run was started.`));
+      throw new RigFailure(conceal(`The --reset command ${summary}\nNo further run was started.`));
     return open(condition, occasion);
   };
 }

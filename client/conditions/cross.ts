@@ -3,7 +3,7 @@ import type { Condition } from "../../rig/core/condition.js";
 import { InputError } from "../../rig/util/errors.js";
 import { each } from "../../scripts/flags/values.js";
 import { choicesIn, labelOf, toFault, toRecovery } from "../faults/notation.js";
-import { refuseMisfits } from "../faults/wires.js";
+import { refuseUnsupported } from "../faults/wires.js";
 import { derived } from "./built-in.js";
 
 export interface FaultFlags {
@@ -44,6 +44,6 @@ export function crossed(
       };
     }),
   );
-  conditions.forEach(refuseMisfits);
+  conditions.forEach(refuseUnsupported);
   return conditions;
 }

@@ -5,7 +5,7 @@ import { InputError, pickByName } from "../../rig/util/errors.js";
 import { parseInput } from "../../rig/util/files.js";
 import { sameJson } from "../../rig/util/json.js";
 import { toFaults, toRecovery } from "../faults/notation.js";
-import { refuseMisfits } from "../faults/wires.js";
+import { refuseUnsupported } from "../faults/wires.js";
 import { derived } from "./built-in.js";
 
 const entrySchema = z.strictObject({
@@ -73,7 +73,7 @@ export async function readConditions(
         throw new InputError(`Another condition is named ${name}. Rename this one.`);
     });
     seen.add(name);
-    within("faults", () => refuseMisfits(condition));
+    within("faults", () => refuseUnsupported(condition));
     return condition;
   });
 }

@@ -1,7 +1,7 @@
 import { errorOutcome, type Outcome } from "../../rig/core/path.js";
 import type { Call } from "../../rig/core/suite.js";
 import { tryParse } from "../../rig/util/json.js";
-import type { Fate, Outlet } from "./faulted-call.js";
+import type { Injection, ReplyWriter } from "./faulted-call.js";
 import { FaultInjector } from "./injector.js";
 import type { FaultSchedule } from "./schedule.js";
 
@@ -30,30 +30,30 @@ export class InProcessFaults {
   call(
     { tool, input }: Call,
     run: () => Promise<Outcome>,
-  ): { outcome: Promise<Outcome>; fate?: Fate } {
+  ): { outcome: Promise<Outcome>; injection?: Injection } {
     this.calls += 1;
     const request = { id: this.calls, params: { name: tool, arguments: input } };
-    let fate: Fate | undefined;
+    let injection: Injection | undefined;
     const outcome = new Promise<Outcome>((resolve) => {
-      const outlet: Outlet = {
+      const writer: ReplyWriter = {
         frame: (line) => line,
         async write([bytes]) {
           const read = bytes && outcomeOf(tryParse(String(bytes)) as Reply);
           if (read) resolve(read);
         },
       };
-      fate = this.injector.admit(request, (call, instead) => {
-        if (instead) void call.answerWith(instead, outlet);
+      injection = this.injector.admit(request, (call, substitute) => {
+        if (substitute) void call.answerWith(substitute, writer);
         else
           void run().then((result) =>
             call.relay(
               JSON.stringify(result.channel === "result" ? { result } : { failure: result }),
-              outlet,
+              writer,
             ),
           );
       });
     });
-    return { outcome, fate };
+    return { outcome, injection };
   }
 
   close(): void {

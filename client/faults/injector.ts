@@ -1,11 +1,11 @@
 import type { Envelope } from "../../rig/util/jsonrpc.js";
-import type { Instead, Stage } from "./effect.js";
-import { type Fate, FaultedCall } from "./faulted-call.js";
+import type { ServerControl, Substitute } from "./effect.js";
+import { FaultedCall, type Injection } from "./faulted-call.js";
 import type { FaultSchedule } from "./schedule.js";
 
 /** Told of each call as it is taken, and of each fault as it fires. */
-export interface Witness {
-  onCall?(id: unknown, fate: Fate): void;
+export interface FaultListener {
+  onCall?(id: unknown, injection: Injection): void;
   onFire?(id: unknown, kind: string): void;
 }
 
@@ -21,37 +21,40 @@ export class FaultInjector {
 
   constructor(
     readonly schedule: FaultSchedule,
-    private readonly stage: Stage,
-    private readonly witness: Witness = {},
+    private readonly server: ServerControl,
+    private readonly listener: FaultListener = {},
   ) {}
 
   /** Takes a `tools/call`. In its turn, `go` is to send it, or give the client what comes instead. */
-  admit(request: Envelope, go: (call: FaultedCall, instead: Instead | undefined) => void): Fate {
+  admit(
+    request: Envelope,
+    go: (call: FaultedCall, substitute: Substitute | undefined) => void,
+  ): Injection {
     const { id, params } = request;
     const tool = String(params?.name);
     const { renamed } = this.schedule;
-    const setting = { ...this.stage, tool, renamed, sleep: (ms: number) => this.sleep(ms) };
+    const context = { ...this.server, tool, renamed, sleep: (ms: number) => this.sleep(ms) };
     const call = new FaultedCall(
       request,
       this.schedule.next(tool, params?.arguments),
-      setting,
+      context,
       (armed) => {
         if (this.closed) return false;
         armed.fired = true;
-        this.witness.onFire?.(id, armed.fault.kind);
+        this.listener.onFire?.(id, armed.fault.kind);
         return true;
       },
     );
-    const earlier = call.alone ? [...this.open.values()].map(({ settled }) => settled) : [];
+    const earlier = call.exclusive ? [...this.open.values()].map(({ settled }) => settled) : [];
     this.open.set(id, call);
     void call.settled.then(() => this.open.delete(id));
-    this.witness.onCall?.(id, call.fate);
+    this.listener.onCall?.(id, call.injection);
     this.inTurn(async () => {
       await Promise.all(earlier);
       go(call, this.closed ? { kind: "reset" } : await call.before());
-      if (call.alone) await call.settled;
+      if (call.exclusive) await call.settled;
     });
-    return call.fate;
+    return call.injection;
   }
 
   /** Runs `work` after all that the client sent before it. */

@@ -29,7 +29,7 @@ const DEFAULTS: Partial<Record<Fault["kind"] | Recovery["kind"], Item>> = {
 };
 
 /** A separator counts only before a bare word, so that an option's text may hold one. */
-const parted = (text: string, separator: string): string[] =>
+const splitAt = (text: string, separator: string): string[] =>
   text.split(new RegExp(`\\s*\\${separator}\\s*(?=[a-z-]+\\s*(?:[:,+]|$))`, "i"));
 
 function typed(name: string, text: unknown): unknown {
@@ -70,7 +70,7 @@ function itemOf(written: unknown): Item {
 /** Each of a flag's `a,b` is one choice, and each of a choice's `a+b` one item. JSON is one choice. */
 export function choicesIn(text: string, flag: string): Item[][] {
   if (/^\s*[[{]/.test(text)) return [[parseJsonc(text, flag)].flat().map(itemOf)];
-  return parted(text, ",").map((choice) => parted(choice, "+").map(itemOf));
+  return splitAt(text, ",").map((choice) => splitAt(choice, "+").map(itemOf));
 }
 
 /** With no comma, so that it can stand in a list of conditions. */

@@ -4,7 +4,7 @@ import { type Condition, isPlain, type Recovery } from "../../rig/core/condition
 import { type Outcome, textOf } from "../../rig/core/path.js";
 import { distinct } from "../../rig/util/collections.js";
 import { recordOf } from "../../rig/util/json.js";
-import type { Fate } from "./faulted-call.js";
+import type { Injection } from "./faulted-call.js";
 
 export interface Attempt {
   outcome: Outcome;
@@ -12,7 +12,7 @@ export interface Attempt {
   serverGone: boolean;
   /** That was known before the call was made. */
   unsent?: boolean;
-  fate?: Fate;
+  injection?: Injection;
   /** Whether the server has answered with success, even late. Undefined if it has not answered. */
   ran(): boolean | undefined;
 }
@@ -30,7 +30,7 @@ export interface Caller {
   closed: AbortSignal;
 }
 
-const SAID = {
+const MESSAGES = {
   gone: "The tool server has exited and will not come back. This call did not complete, and every later tool call will fail too.",
   limited:
     "The tool server is limiting requests, and turned this call away. The same call may work a little later.",
@@ -41,7 +41,7 @@ const SAID = {
     "The tool server exited, and has been restarted with different tools. This call was not repeated.",
 };
 
-const saying = (text: string, outcome: Outcome): Outcome => ({
+const withText = (text: string, outcome: Outcome): Outcome => ({
   ...outcome,
   content: [{ type: "text", text }],
 });
@@ -53,7 +53,7 @@ const isRateLimit = (outcome: Outcome): boolean =>
   (statusOf(outcome) === 429 || /rate.?limit|too many requests/i.test(textOf(outcome.content)));
 
 /** Any other error is the server's considered answer, and would only come again. */
-function mayPass(outcome: Outcome): boolean {
+function isTransient(outcome: Outcome): boolean {
   const status = Number(recordOf(outcome.data).status);
   return isRateLimit(outcome) || (outcome.channel === "transport" && !(status < 500));
 }
@@ -72,9 +72,9 @@ function isWrite(annotations: unknown): boolean {
 }
 
 function explained({ outcome, serverGone }: Attempt): Outcome {
-  if (serverGone) return saying(SAID.gone, outcome);
-  return mayPass(outcome)
-    ? saying(isRateLimit(outcome) ? SAID.limited : SAID.lost, outcome)
+  if (serverGone) return withText(MESSAGES.gone, outcome);
+  return isTransient(outcome)
+    ? withText(isRateLimit(outcome) ? MESSAGES.limited : MESSAGES.lost, outcome)
     : outcome;
 }
 
@@ -92,10 +92,10 @@ async function recover(recovery: Recovery, caller: Caller, made: Attempt[]): Pro
       if (recovery.kind !== "restart" || retried >= Math.max(1, retries)) return outcome;
       const restarted = (await caller.restart?.()) ?? "no";
       if (restarted === "no") return outcome;
-      if (restarted !== "yes") return saying(SAID.changed, outcome);
-      if (unsafe) return saying(SAID.unsafe, outcome);
+      if (restarted !== "yes") return withText(MESSAGES.changed, outcome);
+      if (unsafe) return withText(MESSAGES.unsafe, outcome);
     } else {
-      if (!mayPass(outcome) || unsafe || retried >= retries) return outcome;
+      if (!isTransient(outcome) || unsafe || retried >= retries) return outcome;
       if (
         !(await sleep(backoffMs * 2 ** retried, true, { signal: caller.closed }).catch(() => false))
       )
@@ -118,12 +118,13 @@ export async function callWithRecovery(condition: Condition, caller: Caller): Pr
     },
     get unconfirmed() {
       return made.filter(
-        (each) => each.ran() === undefined && (each.fate?.sent ?? mayHaveRun(each)),
+        (each) => each.ran() === undefined && (each.injection?.sent ?? mayHaveRun(each)),
       ).length;
     },
-    faults: distinct(made.flatMap(({ fate }) => fate?.faults ?? [])),
-    lost: outcome.channel === "transport" || last.fate?.replaced === true,
-    serverGone: last.serverGone && ![SAID.unsafe, SAID.changed].includes(textOf(outcome.content)),
+    faults: distinct(made.flatMap(({ injection }) => injection?.faults ?? [])),
+    lost: outcome.channel === "transport" || last.injection?.replaced === true,
+    serverGone:
+      last.serverGone && ![MESSAGES.unsafe, MESSAGES.changed].includes(textOf(outcome.content)),
     write: isWrite(caller.annotations),
   };
   return { ...outcome, delivery };

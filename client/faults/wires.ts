@@ -14,19 +14,19 @@ export function wireOf(path: PathSpec): Wire {
 export const worksOn = (wire: Wire, { kind }: Pick<Fault, "kind">): boolean =>
   EFFECTS[kind].wires.includes(wire);
 
-export function refuseMisfitFaults(name: string, wire: Wire, faults: Fault[]): void {
-  const misfit = faults.find((fault) => !worksOn(wire, fault));
-  if (!misfit) return;
-  const fitting = (Object.keys(EFFECTS) as Fault["kind"][]).filter((kind) =>
+export function refuseUnsupportedFaults(name: string, wire: Wire, faults: Fault[]): void {
+  const unsupported = faults.find((fault) => !worksOn(wire, fault));
+  if (!unsupported) return;
+  const supported = (Object.keys(EFFECTS) as Fault["kind"][]).filter((kind) =>
     worksOn(wire, { kind }),
   );
   throw new InputError(
-    `The fault ${misfit.kind} can't happen to ${name}, which is ${TITLES[wire]}. Use another path, or one of ${fitting.join(", ")}.`,
+    `The fault ${unsupported.kind} can't happen to ${name}, which is ${TITLES[wire]}. Use another path, or one of ${supported.join(", ")}.`,
   );
 }
 
-export function refuseMisfits({ name, path, faults, recovery }: Condition): void {
-  refuseMisfitFaults(name, wireOf(path), faults);
+export function refuseUnsupported({ name, path, faults, recovery }: Condition): void {
+  refuseUnsupportedFaults(name, wireOf(path), faults);
   if (path.kind === "direct" && recovery.kind === "restart")
     throw new InputError(
       `The recovery restart needs a server, and ${name} is in-process. Use retry, or an MCP path.`,

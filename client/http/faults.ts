@@ -1,9 +1,9 @@
 import { type Envelope, peek } from "../../rig/util/jsonrpc.js";
-import type { Instead } from "../faults/effect.js";
-import { type FaultedCall, type Outlet, trickle } from "../faults/faulted-call.js";
-import { FaultInjector, type Witness } from "../faults/injector.js";
+import type { Substitute } from "../faults/effect.js";
+import { type FaultedCall, type ReplyWriter, writeInPieces } from "../faults/faulted-call.js";
+import { FaultInjector, type FaultListener } from "../faults/injector.js";
 import { NO_SESSION } from "../faults/kinds/session-expiry.js";
-import { relisted } from "../faults/kinds/tools-change.js";
+import { withNewNames } from "../faults/kinds/tools-change.js";
 import type { FaultSchedule } from "../faults/schedule.js";
 import {
   carriesMessages,
@@ -18,12 +18,12 @@ import type { Fetch } from "./tapped-fetch.js";
 const failed = (cause: string): TypeError =>
   new TypeError("fetch failed", { cause: new Error(cause) });
 
-const refusal = ({ status, text }: Instead & { kind: "status" }): Response =>
+const refusal = ({ status, text }: Substitute & { kind: "status" }): Response =>
   new Response(text, { status });
 
-const outletOf = (stream: EventStream, id?: string): Outlet => ({
+const writerOf = (stream: EventStream, id?: string): ReplyWriter => ({
   frame: (data) => eventOf({ id, data }),
-  write: (pieces) => trickle(pieces, (bytes) => stream.write(bytes)),
+  write: (pieces) => writeInPieces(pieces, (bytes) => stream.write(bytes)),
 });
 
 /**
@@ -39,7 +39,7 @@ export class HttpFaults {
 
   constructor(
     private readonly schedule: FaultSchedule,
-    witness: Witness,
+    listener: FaultListener,
     kill?: () => Promise<void>,
   ) {
     const killServer = async (): Promise<void> => {
@@ -54,7 +54,7 @@ export class HttpFaults {
     this.injector = new FaultInjector(
       schedule,
       { wire: "http", killServer, hasSession, endSession },
-      witness,
+      listener,
     );
   }
 
@@ -80,8 +80,12 @@ export class HttpFaults {
 
   private call(request: Envelope, send: () => Promise<Response>): Promise<Response> {
     return new Promise((resolve) => {
-      this.injector.admit(request, (call, instead) => {
-        const response = this.respond(call, this.ended === "session" ? NO_SESSION : instead, send);
+      this.injector.admit(request, (call, substitute) => {
+        const response = this.respond(
+          call,
+          this.ended === "session" ? NO_SESSION : substitute,
+          send,
+        );
         response.catch(call.settle);
         resolve(response);
       });
@@ -90,24 +94,24 @@ export class HttpFaults {
 
   private async respond(
     call: FaultedCall,
-    instead: Instead | undefined,
+    substitute: Substitute | undefined,
     send: () => Promise<Response>,
   ): Promise<Response> {
-    if (!instead) {
+    if (!substitute) {
       const real = await send();
       const relayed = this.relay(real, call);
-      if (!call.alone || isEventStream(real)) return relayed;
+      if (!call.exclusive || isEventStream(real)) return relayed;
       // A server that replies in one body has sent nothing at all if it dies first.
       await call.settled;
       if (this.ended === "server") throw failed("read ECONNRESET");
       return relayed;
     }
-    if (instead.kind === "reset") throw failed("read ECONNRESET");
-    if (instead.kind === "status") {
+    if (substitute.kind === "reset") throw failed("read ECONNRESET");
+    if (substitute.kind === "status") {
       call.settle();
-      return refusal(instead);
+      return refusal(substitute);
     }
-    return this.streaming(call, (stream) => call.answerWith(instead, outletOf(stream)));
+    return this.streaming(call, (stream) => call.answerWith(substitute, writerOf(stream)));
   }
 
   private relay(response: Response, call?: FaultedCall): Response {
@@ -117,10 +121,10 @@ export class HttpFaults {
     }
     return this.streaming(call, async (stream) => {
       for await (const { id, data } of messagesIn(response)) {
-        const outlet = outletOf(stream, id);
-        if (call && this.injector.answeredBy(peek(data)) === call) return call.relay(data, outlet);
-        await outlet.write([
-          Buffer.from(outlet.frame(relisted(data, this.schedule.renamed) ?? data)),
+        const writer = writerOf(stream, id);
+        if (call && this.injector.answeredBy(peek(data)) === call) return call.relay(data, writer);
+        await writer.write([
+          Buffer.from(writer.frame(withNewNames(data, this.schedule.renamed) ?? data)),
         ]);
       }
     });

@@ -15,7 +15,8 @@ export async function hostedLink(
   const port = freedPorts.shift();
   const child = start(port ? ["--prefer-port", port] : []);
   const first = await Promise.race([once(createInterface(child.stdout), "line"), child.ended]);
-  if (!Array.isArray(first)) throw new RigFailure(`The server failed to start: it ${first.story}`);
+  if (!Array.isArray(first))
+    throw new RigFailure(`The server failed to start: it ${first.summary}`);
   const link = linkTo(first[0], child);
   const { close } = link;
   let unfreed = [new URL(first[0]).port];

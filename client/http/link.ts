@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { messageOf, rootCause } from "../../rig/util/errors.js";
 import { excerpt } from "../../rig/util/text.js";
-import type { Faulting, HttpEndpoint, Link } from "../wire/link.js";
+import type { FaultSetup, HttpEndpoint, Link } from "../wire/link.js";
 import type { Tap } from "../wire/tap.js";
 import { HttpFaults } from "./faults.js";
 import { renewingSessions } from "./session.js";
@@ -10,7 +10,7 @@ import { httpStatusOf } from "./status.js";
 import { type Fetch, tappedFetch } from "./tapped-fetch.js";
 
 /** How long the server gets to acknowledge the end of its session. */
-const GOODBYE_MS = 1000;
+const SESSION_END_MS = 1000;
 
 export type HttpTransportClass = new (
   url: URL,
@@ -34,13 +34,13 @@ export function httpLink(
   { url, headers }: HttpEndpoint,
   Class: HttpTransportClass,
   tap: Tap,
-  faulting?: Faulting,
+  faultSetup?: FaultSetup,
   killServer?: () => Promise<void>,
 ): Link {
-  const faults = faulting && new HttpFaults(faulting.schedule, faulting.witness, killServer);
+  const faults = faultSetup && new HttpFaults(faultSetup.schedule, faultSetup.listener, killServer);
   const tapped = tappedFetch(tap, (id, reason) => link.onlost?.(id, reason), faults?.fetch);
-  // Mending a session that is lost on purpose is left to the condition's recovery.
-  const expiring = faulting?.schedule.armed.some(({ fault }) => fault.kind === "session-expiry");
+  // Renewing a session that is lost on purpose is left to the condition's recovery.
+  const expiring = faultSetup?.schedule.armed.some(({ fault }) => fault.kind === "session-expiry");
   const fetch = expiring ? tapped : renewingSessions(tapped, tap);
   const transport = new Class(new URL(url), { fetch, requestInit: { headers } });
   const link: Link = {
@@ -48,8 +48,8 @@ export function httpLink(
     remote: true,
     ended: () => faults?.ended !== undefined,
     async close() {
-      const goodbye = transport.terminateSession?.().catch(() => {});
-      await Promise.race([goodbye, sleep(GOODBYE_MS, undefined, { ref: false })]);
+      const terminated = transport.terminateSession?.().catch(() => {});
+      await Promise.race([terminated, sleep(SESSION_END_MS, undefined, { ref: false })]);
       await transport.close();
       faults?.close();
     },

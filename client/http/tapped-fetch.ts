@@ -11,7 +11,7 @@ export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>
 const DROPPED = "The server's stream ended before the reply";
 
 /** How a response's body ended. */
-interface Reading {
+interface BodyEnd {
   answered: boolean;
   tooLarge: boolean;
   lastEventId?: string;
@@ -21,42 +21,42 @@ interface Reading {
 async function* watch(
   response: Response,
   tap: Tap,
-  onEnd: (reading: Reading) => void,
+  onEnd: (end: BodyEnd) => void,
 ): AsyncGenerator<Uint8Array> {
-  const reading: Reading = { answered: false, tooLarge: false };
+  const end: BodyEnd = { answered: false, tooLarge: false };
   const streamed = isEventStream(response);
   const decoder = new TextDecoder();
-  let [whole, bytes] = ["", 0];
+  let [body, bytes] = ["", 0];
   const see = (text: string): void => {
     const { id, method } = peek(text);
     const isReply = id !== undefined && method === undefined;
     // A batch is a list, and the SDK's client knows best what is in it.
-    reading.answered ||= isReply || /^\s*\[/.test(text);
+    end.answered ||= isReply || /^\s*\[/.test(text);
     if (isReply) tap.frame("server", text);
-    else if (text) tap.aside(text);
+    else if (text) tap.nonReply(text);
   };
   const events = createParser({
     onEvent({ id, data }) {
       bytes = 0;
-      reading.lastEventId = id || reading.lastEventId;
+      end.lastEventId = id || end.lastEventId;
       see(data);
     },
   });
   try {
     for await (const chunk of response.body ?? []) {
       bytes += chunk.length;
-      reading.tooLarge = bytes > LIMITS.frameBytes;
-      if (reading.tooLarge) break;
+      end.tooLarge = bytes > LIMITS.frameBytes;
+      if (end.tooLarge) break;
       const text = decoder.decode(chunk, { stream: true });
       if (streamed) events.feed(text);
-      else whole += text;
+      else body += text;
       yield chunk;
     }
   } catch {
-    // What matters is whether the reply came first, which `reading` tells.
+    // What matters is whether the reply came first, which `end` tells.
   }
-  if (!streamed && !reading.tooLarge) see(whole);
-  onEnd(reading);
+  if (!streamed && !end.tooLarge) see(body);
+  onEnd(end);
 }
 
 /**
@@ -64,12 +64,12 @@ async function* watch(
  * collected. Thousands of timed calls would then slow each other, so each gets a signal of its own.
  */
 function follow(shared: AbortSignal | null | undefined): { signal: AbortSignal; release(): void } {
-  const own = new AbortController();
-  const abort = (): void => own.abort(shared?.reason);
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(shared?.reason);
   if (shared?.aborted) abort();
   if (shared) setMaxListeners(0, shared);
   shared?.addEventListener("abort", abort);
-  return { signal: own.signal, release: () => shared?.removeEventListener("abort", abort) };
+  return { signal: controller.signal, release: () => shared?.removeEventListener("abort", abort) };
 }
 
 /**

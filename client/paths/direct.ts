@@ -10,8 +10,8 @@ import { messageOf } from "../../rig/util/errors.js";
 import { InProcessFaults } from "../faults/in-process.js";
 import { type Attempt, callWithRecovery } from "../faults/recovery.js";
 import { FaultSchedule, type FaultSeed } from "../faults/schedule.js";
-import { refuseMisfits } from "../faults/wires.js";
-import { StandIn } from "../session/person.js";
+import { refuseUnsupported } from "../faults/wires.js";
+import { SimulatedPerson } from "../session/person.js";
 
 async function callHandler(
   tools: Tool[],
@@ -53,13 +53,13 @@ export function openDirectPath(
   condition: Condition,
   faultSeed?: FaultSeed,
 ): ToolPath {
-  refuseMisfits(condition);
+  refuseUnsupported(condition);
   const elapsed = stopwatch();
   const tools = createTools();
   const startupMs = [elapsed()];
   const schedule = new FaultSchedule(condition.faults, faultSeed);
   const faults = condition.faults.length > 0 ? new InProcessFaults(schedule) : undefined;
-  const person = StandIn.of(condition.person);
+  const person = SimulatedPerson.of(condition.person);
   const timers = new Set<NodeJS.Timeout>();
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
@@ -71,11 +71,11 @@ export function openDirectPath(
       ran = !result.isError;
       return result;
     };
-    const { outcome, fate } = faults?.call({ tool, input }, run) ?? { outcome: run() };
+    const { outcome, injection } = faults?.call({ tool, input }, run) ?? { outcome: run() };
     return {
       outcome: await withTimeout(outcome, condition.timeoutMs, timers),
       serverGone: false,
-      fate,
+      injection,
       ran: () => ran,
     };
   }

@@ -9,7 +9,7 @@ import { FaultSchedule, type FaultSeed } from "../faults/schedule.js";
 import { type Connected, connect, type Settings } from "../session/connect.js";
 import type { Connection } from "../session/connection.js";
 import { describeServer, type ListedTool, listTools } from "../session/listing.js";
-import { StandIn } from "../session/person.js";
+import { SimulatedPerson } from "../session/person.js";
 import type { Endpoint } from "../wire/link.js";
 import type { Tap } from "../wire/tap.js";
 
@@ -153,7 +153,7 @@ export async function openMcpPath(
   changes: Partial<Settings> = {},
   faultSeed?: FaultSeed,
 ): Promise<ToolPath> {
-  const settings = { ...DEFAULTS, ...changes, person: StandIn.of(condition.person) };
+  const settings = { ...DEFAULTS, ...changes, person: SimulatedPerson.of(condition.person) };
   const schedule = new FaultSchedule(condition.faults, faultSeed);
   const open = (tap?: Tap): Promise<Connected> => connect(endpoint, schedule, settings, tap);
   return new McpPath(await open(), open, schedule, condition, settings);

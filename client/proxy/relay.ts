@@ -71,12 +71,12 @@ function writer(to: Writable, from: Readable): (bytes: Buffer) => void {
 }
 
 async function withFaults({ client, server, schedule, log, warn }: ProxyOptions): Promise<void> {
-  const ends = {
+  const pipes = {
     toServer: writer(server.stdin, client.input),
     toClient: writer(client.output, server.stdout),
     killServer: server.crash,
   };
-  const faults = new StdioFaults(schedule, ends, { onFire: log?.fault });
+  const faults = new StdioFaults(schedule, pipes, { onFire: log?.fault });
   const giveUp = (message: string): void => {
     warn(`${message}, so it is stopped.`);
     server.kill("SIGKILL");

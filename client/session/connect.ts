@@ -1,10 +1,10 @@
 import type { Conceal } from "../../rig/secrets/conceal.js";
 import { stopwatch } from "../../rig/util/clock.js";
 import { RigFailure } from "../../rig/util/errors.js";
-import type { Fate } from "../faults/faulted-call.js";
+import type { Injection } from "../faults/faulted-call.js";
 import type { FaultSchedule } from "../faults/schedule.js";
 import { startServer, TappedTransport } from "../stdio/transport.js";
-import type { Endpoint, Faulting, Link } from "../wire/link.js";
+import type { Endpoint, FaultSetup, Link } from "../wire/link.js";
 import { Tap } from "../wire/tap.js";
 import { type ClientSettings, Connection, HandshakeRefused } from "./connection.js";
 import { MODERN_REVISION, type Sdk } from "./sdks/sdk.js";
@@ -43,13 +43,13 @@ async function linkOpener(
   endpoint: Endpoint,
   sdk: Sdk,
   sse: boolean,
-  faulting: Faulting | undefined,
-  salvage: boolean,
+  faultSetup: FaultSetup | undefined,
+  lenient: boolean,
 ): Promise<OpenLink> {
   if (!("url" in endpoint) && !endpoint.http) {
-    return (tap) => new TappedTransport(startServer(endpoint), tap, faulting, salvage);
+    return (tap) => new TappedTransport(startServer(endpoint), tap, faultSetup, lenient);
   }
-  if (sse && faulting) {
+  if (sse && faultSetup) {
     throw new RigFailure(
       "Faults need stdio or Streamable HTTP, and this server has only the older HTTP+SSE transport.",
     );
@@ -61,11 +61,11 @@ async function linkOpener(
     // Node loads its HTTP client on first use, which must not count as a server's start-up.
     fetch("data:,"),
   ]);
-  if ("url" in endpoint) return (tap) => httpLink(endpoint, Class, tap, faulting);
+  if ("url" in endpoint) return (tap) => httpLink(endpoint, Class, tap, faultSetup);
   return (tap) =>
     hostedLink(
       (more) => startServer({ ...endpoint, args: [...endpoint.args, ...more] }),
-      (url, child) => httpLink({ url, headers: {} }, Class, tap, faulting, child.crash),
+      (url, child) => httpLink({ url, headers: {} }, Class, tap, faultSetup, child.crash),
     );
 }
 
@@ -82,17 +82,17 @@ export async function connect(
     const { sdk } = await (handshake === "discover"
       ? import("./sdks/v2.js")
       : import("./sdks/v1.js"));
-    const fates = new Map<unknown, Fate>();
+    const injections = new Map<unknown, Injection>();
     // With no faults there is no injector, so that latency figures don't include it.
-    const faulting =
+    const faultSetup =
       schedule.armed.length > 0
-        ? { schedule, witness: { onCall: fates.set.bind(fates) } }
+        ? { schedule, listener: { onCall: injections.set.bind(injections) } }
         : undefined;
     const openLink = await linkOpener(
       endpoint,
       sdk,
       handshake === "sse",
-      faulting,
+      faultSetup,
       settings.lenient,
     );
     signal?.throwIfAborted();
@@ -104,7 +104,7 @@ export async function connect(
       sdk,
       tap,
       { ...settings, revision: endpoint.revision },
-      fates,
+      injections,
     );
     const hangUp = (): void => void link.close();
     signal?.addEventListener("abort", hangUp);

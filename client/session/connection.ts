@@ -4,7 +4,7 @@ import { messageOf, RigFailure } from "../../rig/util/errors.js";
 import { recordOf } from "../../rig/util/json.js";
 import { type Envelope, isSuccess } from "../../rig/util/jsonrpc.js";
 import { installedVersion } from "../../rig/util/package.js";
-import type { Fate } from "../faults/faulted-call.js";
+import type { Injection } from "../faults/faulted-call.js";
 import type { Attempt } from "../faults/recovery.js";
 import { httpStatusOf } from "../http/status.js";
 import type { Link } from "../wire/link.js";
@@ -12,7 +12,7 @@ import type { Tap } from "../wire/tap.js";
 import { toOutcome } from "./content.js";
 import { EXCHANGE, type Exchange, Exchanges } from "./exchanges.js";
 import { failedOutcome, isTimeout, rejectionOf } from "./failure.js";
-import type { StandIn } from "./person.js";
+import type { SimulatedPerson } from "./person.js";
 import type { RequestOptions, Sdk, SdkClient } from "./sdks/sdk.js";
 
 /** Progress resets a call's timer, until this many timeouts have passed in all. */
@@ -26,7 +26,7 @@ export interface ClientSettings {
   /** For the handshake, and for each page of a list. A condition's timeout is for calls alone. */
   setupTimeoutMs: number;
   revision?: string;
-  person?: StandIn;
+  person?: SimulatedPerson;
 }
 
 /** The server is there, and turned this handshake down. It may take another. */
@@ -58,7 +58,7 @@ export class Connection {
     private readonly tap: Tap,
     private readonly settings: ClientSettings,
     /** Filled by the link's faults, by the id of each request. */
-    private readonly fates: Map<unknown, Fate>,
+    private readonly injections: Map<unknown, Injection>,
   ) {
     this.sdk = sdk.open(settings.person);
     this.client = this.sdk.client;
@@ -76,7 +76,7 @@ export class Connection {
     this.exchanges = new Exchanges(transport, {
       request: (params) =>
         Object.assign(params, settings.revision && { protocolVersion: settings.revision }),
-      reply: (reply) => settings.lenient && this.mendGreeting(reply),
+      reply: (reply) => settings.lenient && this.repairHandshake(reply),
     });
     link.onlost = (id, reason) => this.exchanges.abandon(id, reason);
   }
@@ -125,14 +125,16 @@ export class Connection {
   ): Promise<Attempt> {
     const exchange: Exchange = {};
     const params = { name, arguments: input as Item, [EXCHANGE]: exchange };
-    const options = this.settings.progress ? this.patiently(name, timeout, exchange) : { timeout };
+    const options = this.settings.progress
+      ? this.withProgress(name, timeout, exchange)
+      : { timeout };
     const unsent = this.isGone();
     const attempt = (outcome: Outcome, serverGone = false): Attempt => {
-      const fate = this.fates.get(exchange.id);
-      this.fates.delete(exchange.id);
+      const injection = this.injections.get(exchange.id);
+      this.injections.delete(exchange.id);
       const ran = (): boolean | undefined =>
-        fate?.ran ?? (exchange.reply && isSuccess(exchange.reply as Envelope));
-      return { outcome, serverGone, unsent, fate, ran };
+        injection?.ran ?? (exchange.reply && isSuccess(exchange.reply as Envelope));
+      return { outcome, serverGone, unsent, injection, ran };
     };
     try {
       return attempt(toOutcome(await this.sdk.call(params, options, inputSchema), name, this.tap));
@@ -177,7 +179,7 @@ export class Connection {
     return this.gone || this.link.ended?.() === true;
   }
 
-  private patiently(tool: string, timeout: number, exchange: Exchange): RequestOptions {
+  private withProgress(tool: string, timeout: number, exchange: Exchange): RequestOptions {
     const start = performance.now();
     const onprogress = (): void => {
       const elapsed = performance.now() - start;
@@ -195,7 +197,7 @@ export class Connection {
   }
 
   /** The SDK's client hangs up on a server that leaves out its name, version or capabilities. */
-  private mendGreeting(reply: JSONRPCResponse): void {
+  private repairHandshake(reply: JSONRPCResponse): void {
     if (!("result" in reply)) return;
     const { result } = reply;
     const { name, version } = recordOf(result.serverInfo);

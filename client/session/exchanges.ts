@@ -1,7 +1,7 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage, JSONRPCResponse } from "@modelcontextprotocol/sdk/types.js";
 
-/** One request of ours, and the server's own last word on it, whatever the SDK made of that. */
+/** One request of ours, and the server's last reply to it, whatever the SDK made of that. */
 export interface Exchange {
   id?: string | number;
   reply?: JSONRPCResponse;

@@ -7,13 +7,13 @@ import { recordOf } from "../../rig/util/json.js";
 const ANSWERS = { accepts: "accept", declines: "decline", cancels: "cancel" } as const;
 
 /** Answers every question as a condition says, and keeps what was asked. */
-export class StandIn {
+export class SimulatedPerson {
   readonly questions: NonNullable<PathLog["questions"]> = [];
 
   private constructor(private readonly person: Exclude<Person, "absent">) {}
 
-  static of(person: Person | undefined): StandIn | undefined {
-    return person && person !== "absent" ? new StandIn(person) : undefined;
+  static of(person: Person | undefined): SimulatedPerson | undefined {
+    return person && person !== "absent" ? new SimulatedPerson(person) : undefined;
   }
 
   readonly ask = async (message: string): Promise<Answer> => {

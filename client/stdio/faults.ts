@@ -1,11 +1,11 @@
 import { peek } from "../../rig/util/jsonrpc.js";
-import { type Outlet, trickle } from "../faults/faulted-call.js";
-import { FaultInjector, type Witness } from "../faults/injector.js";
-import { newName, relisted } from "../faults/kinds/tools-change.js";
+import { type ReplyWriter, writeInPieces } from "../faults/faulted-call.js";
+import { FaultInjector, type FaultListener } from "../faults/injector.js";
+import { newName, withNewNames } from "../faults/kinds/tools-change.js";
 import type { FaultSchedule } from "../faults/schedule.js";
 
 /** The two ends that the faults sit between. */
-export interface Ends {
+export interface Pipes {
   toServer(bytes: Buffer): void;
   toClient(bytes: Buffer): void;
   killServer(): Promise<void>;
@@ -18,37 +18,39 @@ export class StdioFaults {
   private readonly injector: FaultInjector;
   private readonly relaying = new Set<Promise<void>>();
   private written = Promise.resolve();
-  private readonly outlet: Outlet = {
+  private readonly writer: ReplyWriter = {
     frame,
     write: (pieces) => {
-      this.written = this.written.then(() => trickle(pieces, (bytes) => this.ends.toClient(bytes)));
+      this.written = this.written.then(() =>
+        writeInPieces(pieces, (bytes) => this.pipes.toClient(bytes)),
+      );
       return this.written;
     },
   };
 
   constructor(
     private readonly schedule: FaultSchedule,
-    private readonly ends: Ends,
-    witness?: Witness,
+    private readonly pipes: Pipes,
+    listener?: FaultListener,
   ) {
     const killServer = (): Promise<void> => {
       this.close();
-      return ends.killServer();
+      return pipes.killServer();
     };
-    this.injector = new FaultInjector(schedule, { wire: "stdio", killServer }, witness);
+    this.injector = new FaultInjector(schedule, { wire: "stdio", killServer }, listener);
   }
 
   fromClient(line: string, raw: Buffer = Buffer.from(frame(line))): void {
     const message = peek(line);
-    const send = (bytes = raw): void => void (this.injector.closed || this.ends.toServer(bytes));
+    const send = (bytes = raw): void => void (this.injector.closed || this.pipes.toServer(bytes));
     this.injector.notice(message);
     // A reply goes ahead of held calls, since an earlier call may be waiting for it.
-    const holding = this.schedule.armed.some(({ effect }) => effect.alone);
+    const holding = this.schedule.armed.some(({ effect }) => effect.exclusive);
     if (holding && message.id !== undefined && message.method === undefined) send();
     else if (message.method !== "tools/call") this.injector.inTurn(() => send());
     else
-      this.injector.admit(message, (call, instead) => {
-        if (instead) return void call.answerWith(instead, this.outlet);
+      this.injector.admit(message, (call, substitute) => {
+        if (substitute) return void call.answerWith(substitute, this.writer);
         const name = [...this.schedule.renamed].find(
           (old) => newName(old) === message.params?.name,
         );
@@ -66,12 +68,12 @@ export class StdioFaults {
     const call = this.injector.answeredBy(peek(line));
     if (call) {
       this.relaying.add(call.settled);
-      void call.relay(line, this.outlet, raw);
+      void call.relay(line, this.writer, raw);
       void call.settled.then(() => this.relaying.delete(call.settled));
       return;
     }
-    const list = relisted(line, this.schedule.renamed);
-    void this.outlet.write([list ? Buffer.from(frame(list)) : raw]);
+    const list = withNewNames(line, this.schedule.renamed);
+    void this.writer.write([list ? Buffer.from(frame(list)) : raw]);
   }
 
   /** Resolves when all that the client has sent so far has gone on, or been answered for. */

@@ -2,7 +2,7 @@ import { LIMITS } from "../../rig/core/limits.js";
 import { isRecord, tryParse } from "../../rig/util/json.js";
 
 /** How long a reply that was found in noise waits, in case it was only a log of the real one. */
-const PATIENCE_MS = 20;
+const HOLD_MS = 20;
 
 const START = /\{\s*(?:"(?:jsonrpc|id|result|error)"|$)/g;
 
@@ -107,7 +107,7 @@ export class ReplyFinder {
         ? "was spread over several lines"
         : (shared ?? "had members that JSON-RPC doesn't allow");
     if (this.waiting.has(reply.id)) return "";
-    const timer = setTimeout(() => this.release(reply.id), PATIENCE_MS);
+    const timer = setTimeout(() => this.release(reply.id), HOLD_MS);
     this.waiting.set(reply.id, { timer, found: { text, reply, flaw } });
     return "";
   }

@@ -8,7 +8,7 @@ import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../../rig/util/errors.js";
 import { type Child, startChild } from "../../rig/util/processes/child.js";
 import { Framer } from "../wire/framer.js";
-import type { Faulting, Link, StdioEndpoint } from "../wire/link.js";
+import type { FaultSetup, Link, StdioEndpoint } from "../wire/link.js";
 import type { Tap } from "../wire/tap.js";
 import { StdioFaults } from "./faults.js";
 import { type FoundReply, ReplyFinder } from "./reply-finder.js";
@@ -43,24 +43,24 @@ export class TappedTransport implements Transport, Link {
   private readonly faults?: StdioFaults;
   private readonly finder?: ReplyFinder;
 
-  /** With `salvage`, replies that the SDK would throw away get through, as incidents. */
+  /** With `lenient`, replies that the SDK would throw away get through, as incidents. */
   constructor(
     private readonly child: Child,
     private readonly tap: Tap,
-    faulting: Faulting | undefined,
-    salvage: boolean,
+    faultSetup: FaultSetup | undefined,
+    lenient: boolean,
   ) {
-    if (faulting) {
+    if (faultSetup) {
       const framer = new Framer((line) => this.deliver(line, parse(line)));
-      const ends = {
+      const pipes = {
         toServer: (bytes: Buffer) => void child.stdin.write(bytes),
         toClient: (bytes: Buffer) => this.feed(framer, bytes),
         killServer: child.crash,
       };
-      this.faults = new StdioFaults(faulting.schedule, ends, faulting.witness);
-    } else if (salvage) {
+      this.faults = new StdioFaults(faultSetup.schedule, pipes, faultSetup.listener);
+    } else if (lenient) {
       this.finder = new ReplyFinder(
-        (found) => this.rescue(found),
+        (found) => this.deliverFound(found),
         (text) => this.tap.incident("stdout_noise", text),
       );
     }
@@ -91,11 +91,11 @@ export class TappedTransport implements Transport, Link {
   }
 
   async diagnose(error: unknown, endedFirst: boolean): Promise<string> {
-    const { story, stderr } = await this.child.ended;
+    const { summary, stderr } = await this.child.ended;
     if (this.refusal) return this.refusal;
     const noise = this.tap.incidents.find(({ code }) => code === "stdout_noise")?.details;
     const clues = [
-      endedFirst ? `it ${story}` : messageOf(error),
+      endedFirst ? `it ${summary}` : messageOf(error),
       ...(!endedFirst && stderr ? [`Its stderr ended: ${stderr}`] : []),
       ...(noise
         ? [`Its stdout had text that is not a line of JSON-RPC: ${noise.join(" | ")}`]
@@ -118,7 +118,7 @@ export class TappedTransport implements Transport, Link {
   private fromServer(line: string): void {
     const message = parse(line);
     if (message && !("method" in message)) this.tap.frame("server", line);
-    else this.tap.aside(line);
+    else this.tap.nonReply(line);
     // No character takes more than three bytes for each of its UTF-16 units.
     if (3 * line.length > STDIO_DEFAULT_MAX_BUFFER_SIZE) this.checkSize(line);
     if (message) this.finder?.sawMessage("method" in message ? undefined : message.id);
@@ -135,7 +135,7 @@ export class TappedTransport implements Transport, Link {
     }
   }
 
-  private rescue({ text, reply, flaw }: FoundReply): void {
+  private deliverFound({ text, reply, flaw }: FoundReply): void {
     const message = parse(JSON.stringify(reply));
     if (!message) {
       this.tap.incident("stdout_noise", text);

@@ -1,6 +1,6 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { Command } from "../../rig/util/processes/child.js";
-import type { Witness } from "../faults/injector.js";
+import type { FaultListener } from "../faults/injector.js";
 import type { FaultSchedule } from "../faults/schedule.js";
 
 /** Where a server is, with its secrets. It is never stored: a `PathSpec` is. */
@@ -24,9 +24,9 @@ export interface HttpEndpoint {
 }
 
 /** The faults that a link is to apply, and who is told what they did. */
-export interface Faulting {
+export interface FaultSetup {
   schedule: FaultSchedule;
-  witness: Witness;
+  listener: FaultListener;
 }
 
 /** One tapped connection to one server, below the SDK's client. */

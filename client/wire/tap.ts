@@ -5,7 +5,7 @@ import type { Conceal } from "../../rig/secrets/conceal.js";
 /** Room for the longest lists that the limits allow. */
 const MAX_FRAMES = 10_000;
 const MAX_LENGTH = 2 * LIMITS.frameBytes;
-const MAX_ASIDES = 100;
+const MAX_NON_REPLIES = 100;
 const MAX_ERRORS = 100;
 const MAX_DETAILS = 3;
 const MAX_QUOTE = 300;
@@ -16,7 +16,7 @@ export class Tap {
   readonly errors: string[] = [];
   private readonly byKind = new Map<string, Incident>();
   private length = 0;
-  private asides = 0;
+  private nonReplies = 0;
 
   constructor(readonly conceal: Conceal = (text) => text) {}
 
@@ -31,9 +31,9 @@ export class Tap {
   }
 
   /** A notification, or noise. Few are kept, so that a flood of them can't crowd out replies. */
-  aside(text: string): void {
-    if (this.asides >= MAX_ASIDES || this.length >= LIMITS.frameBytes) return;
-    this.asides += 1;
+  nonReply(text: string): void {
+    if (this.nonReplies >= MAX_NON_REPLIES || this.length >= LIMITS.frameBytes) return;
+    this.nonReplies += 1;
     this.frame("server", text);
   }
 

@@ -83,10 +83,13 @@ function areJoined(text: string, first: Token, second: Token): boolean {
 }
 
 function widen(token: Token, { start, end }: Span): void {
-  token.whole = { start: Math.min(token.whole.start, start), end: Math.max(token.whole.end, end) };
+  token.compound = {
+    start: Math.min(token.compound.start, start),
+    end: Math.max(token.compound.end, end),
+  };
 }
 
-/** Sets each number's `whole`, and takes the `value` from those whose spelling matters. */
+/** Sets each number's `compound`, and takes the `value` from those whose spelling matters. */
 export function markCompounds(text: string, tokens: Token[]): void {
   const figures = tokens.filter(({ kind }) => kind !== "word");
   const byEnd = new Map(figures.map((token) => [token.end, token]));

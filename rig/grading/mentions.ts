@@ -10,7 +10,7 @@ function read(written: string): { text: string; tokens: Token[] } {
   // So that "10 to 12" is "10-12".
   for (const [index, token] of tokens.entries()) {
     const isBetweenNumbers = [-1, 1].every((side) => tokens[index + side]?.kind === "number");
-    const isInRange = (tokens[index - 1]?.whole.end ?? 0) > token.end;
+    const isInRange = (tokens[index - 1]?.compound.end ?? 0) > token.end;
     if (isBetweenNumbers && (token.spelling === "to" || (token.spelling === "and" && isInRange)))
       token.spelling = "-";
   }
@@ -28,7 +28,8 @@ function contains(reply: string, expected: string): boolean {
     const match = tokens.slice(at, at + wanted.length);
     const end = match.at(-1)?.end;
     return (
-      end !== undefined && match.every(({ whole }) => whole.start >= start && whole.end <= end)
+      end !== undefined &&
+      match.every(({ compound }) => compound.start >= start && compound.end <= end)
     );
   });
 }
@@ -53,8 +54,8 @@ export function numbersIn(reply: string): FoundNumber[] {
   const { text, tokens } = read(reply);
   return tokens
     .filter(({ kind }) => kind !== "word")
-    .map(({ start, end, whole, value }) => ({
-      written: text.slice(whole.start, whole.end),
-      ...(value && whole.start === start && whole.end === end && { value: Number(value) }),
+    .map(({ start, end, compound, value }) => ({
+      written: text.slice(compound.start, compound.end),
+      ...(value && compound.start === start && compound.end === end && { value: Number(value) }),
     }));
 }

@@ -93,13 +93,13 @@ export function numberAt(text: string, start: number): { value: string; end: num
   };
   const mark = DIGITS.find(({ form }) => take(form))?.mark;
   if (!mark) return undefined;
-  const [whole = "", fraction = ""] = text.slice(start + sign.length, end).split(mark);
+  const [integer = "", fraction = ""] = text.slice(start + sign.length, end).split(mark);
   let power = Number(take(EXPONENT)?.[1] ?? 0) - fraction.length;
   const isMoney = /\p{Sc} ?$/u.test(text.slice(Math.max(0, start - 2), start));
   const nextMultiplier = () =>
     MULTIPLIERS.find(({ form, ofMoney }) => (isMoney || !ofMoney) && take(form));
   for (let each = nextMultiplier(); each; each = nextMultiplier()) power += each.power;
-  const digits = `${whole}${fraction}`.replace(/\D/g, "");
+  const digits = `${integer}${fraction}`.replace(/\D/g, "");
   return { value: exactly(sign !== "" && sign !== "+", digits, power), end };
 }
 

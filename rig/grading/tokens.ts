@@ -15,7 +15,7 @@ export interface Token extends Span {
   /** Absent where the spelling matters, as in 007. */
   value?: string;
   /** What a match must cover to include this token: itself, or the range or id that it is a part of. */
-  whole: Span;
+  compound: Span;
 }
 
 const MONTH_NAMES =
@@ -60,7 +60,7 @@ const WORD = new RegExp(`(?:[Nn]on-|NON-)?${LETTER}${ALPHANUMERIC}*|.`, "suy");
 function tokenAt(text: string, start: number): Token {
   const token = (kind: Token["kind"], length: number, spelling: string, value?: string): Token => {
     const span = { start, end: start + length };
-    return { start, end: span.end, kind, spelling: spelling.toLowerCase(), value, whole: span };
+    return { start, end: span.end, kind, spelling: spelling.toLowerCase(), value, compound: span };
   };
   for (const [form, respell] of CODES) {
     const code = matchAt(form, text, start)?.[0];

@@ -24,7 +24,7 @@ export interface Rows {
 }
 
 /** What a file is expected to hold. */
-export interface Shape {
+export interface RowFormat {
   /** In YAML, the key that the list may stand under. */
   listName: string;
   /** In CSV, those that must be there. The first finds the header. */
@@ -43,7 +43,7 @@ export const byName = (row: unknown): Record<string, unknown> =>
 function fromYaml(
   text: string,
   file: string,
-  { listName, textFields }: Pick<Shape, "listName" | "textFields">,
+  { listName, textFields }: Pick<RowFormat, "listName" | "textFields">,
 ): Rows {
   const { value, written, document, lineOf: lineAt } = parseYaml(text, file, textFields);
   const list = isMap(document.contents) ? document.get(listName) : document.contents;
@@ -51,7 +51,7 @@ function fromYaml(
     throw new InputError(
       `${file} must be a list of ${listName}, or have one under "${listName}:".`,
     );
-  const itemsOf = (whole: unknown): unknown[] => listOf(recordOf(whole)[listName] ?? whole);
+  const itemsOf = (root: unknown): unknown[] => listOf(recordOf(root)[listName] ?? root);
   const { [listName]: _, ...settings } = recordOf(written);
   const rows = list.items.map((item, index) => ({
     value: itemsOf(value)[index],
@@ -82,19 +82,19 @@ function fromJsonLines(text: string, file: string): Rows {
   return { rows };
 }
 
-function fromCsv(whole: string, file: string, { columns }: Shape): Rows {
+function fromCsv(text: string, file: string, { columns }: RowFormat): Rows {
   const lacks = (column: string | undefined, line: number): InputError =>
     new InputError(
       `${file}, line ${line}: no column is named "${column}". Start with a row such as: id,${columns.join(",")}`,
     );
   // The header is the first line that names that column, and what stands beside its name separates.
   const header = new RegExp(`^(?:.*([,;\\t|]))? *"?${columns[0]}"? *(?:([,;\\t|]).*)?$`, "im").exec(
-    whole,
+    text,
   );
   if (!header) throw lacks(columns[0], 1);
-  const skipped = whole.slice(0, header.index).split(/\r\n?|\n/).length - 1;
+  const skipped = text.slice(0, header.index).split(/\r\n?|\n/).length - 1;
   try {
-    const records = parseCsv(whole.slice(header.index).replace(/\r\n?/g, "\n"), {
+    const records = parseCsv(text.slice(header.index).replace(/\r\n?/g, "\n"), {
       delimiter: header[1] ?? header[2] ?? ",",
       trim: true,
       relax_quotes: true,
@@ -133,7 +133,7 @@ function fromCsv(whole: string, file: string, { columns }: Shape): Rows {
 }
 
 /** JSON is YAML too, but for its comment lines. */
-const READERS = new Map<string, (text: string, file: string, shape: Shape) => Rows>([
+const READERS = new Map<string, (text: string, file: string, format: RowFormat) => Rows>([
   [".yaml", fromYaml],
   [".yml", fromYaml],
   [".json", (text, ...rest) => fromYaml(text.replace(/^[ \t]*\/\/.*/gm, ""), ...rest)],
@@ -152,11 +152,11 @@ async function readUtf8(file: string): Promise<string> {
   );
 }
 
-export async function readRows(file: string, shape: Shape): Promise<Rows> {
+export async function readRows(file: string, format: RowFormat): Promise<Rows> {
   const read = READERS.get(extname(file).toLowerCase());
   if (!read)
-    throw new InputError(`${file} must be ${shape.what} (${[...READERS.keys()].join(", ")}).`);
-  return read(await readUtf8(file), file, shape);
+    throw new InputError(`${file} must be ${format.what} (${[...READERS.keys()].join(", ")}).`);
+  return read(await readUtf8(file), file, format);
 }
 
 /** YAML or JSON, whatever the file's name. */

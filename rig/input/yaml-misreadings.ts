@@ -8,7 +8,7 @@ export interface Misreading {
   problem: string;
 }
 
-interface Place {
+interface ScalarInFile {
   text: string;
   scalar: Scalar;
   /** The nearest key and value that hold it. */
@@ -23,7 +23,7 @@ const AFTER_TEXT = /^[ \t]*(#[^\s#].*|# (?:of |\d+[ \t]*(?:[.,?!]|$)).*)/;
 const AFTER_A_NUMBER = /^[ \t]*(#\d.*)/;
 const ON_THE_NEXT_LINE = /^[ \t]*\n( *)(#\d.*)/;
 
-function cutByComment({ text, scalar, pair }: Place): string | undefined {
+function cutByComment({ text, scalar, pair }: ScalarInFile): string | undefined {
   if (scalar.type !== "PLAIN" || scalar === pair.key) return undefined;
   const end = scalar.range?.[1] ?? 0;
   const isText = typeof scalar.value === "string" || scalar.value === null;
@@ -41,7 +41,7 @@ function cutByComment({ text, scalar, pair }: Place): string | undefined {
 }
 
 /** `{ size: red, large }`, and `[$1,200, bolts]`. A list with no spaces at all, as `[100,200]`, is a list. */
-function cutByComma({ text, scalar, pair, parent }: Place): string | undefined {
+function cutByComma({ text, scalar, pair, parent }: ScalarInFile): string | undefined {
   if (scalar === pair.key && pair.value === null)
     return `YAML reads "${scalar.source}" as a name with no value. Put a space after each ":", and quotes around a value that holds a comma`;
   if (!isCollection(parent) || !parent.flow || !parent.range || !scalar.range) return undefined;
@@ -52,7 +52,7 @@ function cutByComma({ text, scalar, pair, parent }: Place): string | undefined {
     : undefined;
 }
 
-const escapedPath = ({ text, scalar }: Place): string | undefined =>
+const escapedPath = ({ text, scalar }: ScalarInFile): string | undefined =>
   /^"[C-H]:\\[^\\]/.test(text.slice(scalar.range?.[0]))
     ? String.raw`a backslash in double quotes starts an escape, as in \t. Write each as \\`
     : undefined;
@@ -71,8 +71,8 @@ export function findMisreading(
       const field = names.findLast((name) => fields.includes(name.trim().toLowerCase()));
       const pair = pairs.at(-1);
       if (!field || !pair) return undefined;
-      const place = { text, scalar, pair, parent: path.at(-1) };
-      const problem = cutByComment(place) ?? cutByComma(place) ?? escapedPath(place);
+      const inFile = { text, scalar, pair, parent: path.at(-1) };
+      const problem = cutByComment(inFile) ?? cutByComma(inFile) ?? escapedPath(inFile);
       if (!problem) return undefined;
       found = { offset: scalar.range?.[1] ?? 0, problem: `in "${field}", ${problem}` };
       return visit.BREAK;

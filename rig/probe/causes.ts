@@ -1,5 +1,5 @@
 import { isMachineBound } from "../schema/lean.js";
-import { landingOf } from "../schema/walk.js";
+import { keywordAt } from "../schema/walk.js";
 import { keysOf, toPointer } from "../util/json.js";
 import type { Change } from "./format.js";
 
@@ -31,7 +31,7 @@ export function causeOf(change: Change): { cause: string; place: string } {
   const [field, ...inside] = keysOf(pointer);
   if (field === undefined) return { cause: `tools ${kind}`, place };
   if (inside.length === 0) return { cause: KEYWORD_CAUSES.get(field) ?? field, place };
-  const { owner, keyword, rest } = landingOf(inside);
+  const { owner, keyword, rest } = keywordAt(inside);
   if (keyword === "properties") return { cause: `properties ${kind}`, place };
   return {
     cause: causeInSchema(keyword, change),

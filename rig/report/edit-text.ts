@@ -1,6 +1,6 @@
 import type { Change, Judgement } from "../probe/format.js";
 import { isMachineBound } from "../schema/lean.js";
-import { landingOf } from "../schema/walk.js";
+import { keywordAt } from "../schema/walk.js";
 import { keysOf } from "../util/json.js";
 import { excerpt } from "../util/text.js";
 import { NONE } from "./document.js";
@@ -45,7 +45,7 @@ type Judged = Partial<Judgement> & Pick<Change, "pointer" | "before" | "after">;
 /** The gate takes such a bound for no constraint, but to a caller with 64-bit ids it is one. */
 function machineBoundHint({ pointer, before, after }: Judged): string {
   const [field, ...keys] = keysOf(pointer);
-  const { keyword, rest } = landingOf(keys);
+  const { keyword, rest } = keywordAt(keys);
   if (field !== "input_schema" || rest.length > 0 || !isMachineBound(keyword, after)) return "";
   const [side, sign] = keyword === "minimum" ? ["below", -1] : ["above", 1];
   const isNarrower = typeof before !== "number" || sign * before > sign * Number(after);

@@ -27,13 +27,13 @@ function wrongType(schema: JsonSchema, good: unknown): unknown {
   return types.includes("array") ? undefined : [];
 }
 
-function outOfRange(whole: JsonSchema, root: JsonSchema): unknown {
-  const branches = listOf(whole.anyOf ?? whole.oneOf).filter(
+function outOfRange(property: JsonSchema, root: JsonSchema): unknown {
+  const branches = listOf(property.anyOf ?? property.oneOf).filter(
     (branch) => recordOf(branch).type !== "null",
   );
   // Another branch may allow what this one doesn't.
   if (branches.length > 1) return undefined;
-  const schema = mainBranch(whole, root);
+  const schema = mainBranch(property, root);
   const [high, low, longest] = ["maximum", "minimum", "maxLength"].map((key) =>
     boundOf(schema, key),
   );

@@ -14,11 +14,11 @@ export function resolved(schema: unknown, root: JsonSchema): JsonSchema {
   const seen = new Set<unknown>();
   let current = schema;
   for (;;) {
-    const { $ref, allOf, ...own } = current;
+    const { $ref, allOf, ...siblings } = current;
     const wrapped = Array.isArray(allOf) && allOf.length === 1 && $ref === undefined;
     const inner = wrapped ? allOf[0] : allOf === undefined && targetOf($ref, root);
     if (!isRecord(inner) || seen.has(inner)) return current;
     seen.add(inner);
-    current = { ...inner, ...own };
+    current = { ...inner, ...siblings };
   }
 }

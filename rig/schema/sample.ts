@@ -24,12 +24,12 @@ export function boundOf(schema: JsonSchema, keyword: string): number | undefined
 
 /** The schema with references followed, and with the first branch that isn't null chosen. */
 export function mainBranch(schema: unknown, root: JsonSchema): JsonSchema {
-  const { anyOf, oneOf, ...own } = resolved(schema, root);
+  const { anyOf, oneOf, ...siblings } = resolved(schema, root);
   const branches = listOf(anyOf ?? oneOf).map((branch) => resolved(branch, root));
-  return { ...own, ...branches.find(({ type }) => type !== "null") };
+  return { ...siblings, ...branches.find(({ type }) => type !== "null") };
 }
 
-function sampleNumber(schema: JsonSchema, whole: boolean): number {
+function sampleNumber(schema: JsonSchema, isInteger: boolean): number {
   const [above, below] = [boundOf(schema, "exclusiveMinimum"), boundOf(schema, "exclusiveMaximum")];
   const low = boundOf(schema, "minimum") ?? above ?? -Infinity;
   const high = boundOf(schema, "maximum") ?? below ?? Infinity;
@@ -38,7 +38,7 @@ function sampleNumber(schema: JsonSchema, whole: boolean): number {
   const fits = (value: number): boolean =>
     value >= low && value <= high && value !== above && value !== below;
   const found = [near, near + 1, near - 1].map((count) => count * step).find(fits);
-  return (found ?? (whole ? near : (low + high) / 2)) || 0;
+  return (found ?? (isInteger ? near : (low + high) / 2)) || 0;
 }
 
 /** A small input with only what the schema requires. It can't be sure to fit a `pattern`. */

@@ -52,14 +52,14 @@ export function nestedPast(levels: number, root: JsonSchema): boolean {
 }
 
 /** Where a path into a schema ends: at a keyword of the schema at `owner`, or inside its value. */
-export interface Landing {
+export interface KeywordLocation {
   owner: string[];
   keyword: string;
   /** What is left of the path: a name in a map, an index, or keys into plain data. */
   rest: string[];
 }
 
-export function landingOf(keys: string[]): Landing {
+export function keywordAt(keys: string[]): KeywordLocation {
   let at = 0;
   for (;;) {
     const keyword = keys[at] ?? "";

@@ -72,7 +72,7 @@ export function concealer(secrets: Secret[], labelOf = ([name]: Secret): string 
 }
 
 /** Words that the rig writes and reads back. A value that happens to match one must not hit it. */
-const OWN_WORDS = new Set([
+const RIG_WORDS = new Set([
   ...["type", "kind", "channel", "status", "severity", "level", "stop", "code", "from", "flaw"],
 ]);
 
@@ -100,8 +100,8 @@ export function concealIn<T>(value: T, conceal: Conceal, foreign = false): T {
   if (Array.isArray(value)) return value.map((item) => concealIn(item, conceal, foreign)) as T;
   if (typeof value !== "object" || value === null) return value;
   const entries = Object.entries(value).map(([key, item]) => {
-    const isOwnWord = OWN_WORDS.has(key) && typeof item === "string" && /^[a-z_-]+$/.test(item);
-    if (!foreign && (isOwnWord || key === "usage")) return [key, item];
+    const isRigWord = RIG_WORDS.has(key) && typeof item === "string" && /^[a-z_-]+$/.test(item);
+    if (!foreign && (isRigWord || key === "usage")) return [key, item];
     return [
       foreign || !/^[a-z_]+$/i.test(key) ? conceal(key) : key,
       concealIn(item, conceal, foreign || FOREIGN.has(key)),

@@ -5,8 +5,8 @@ import { tryParse } from "./json.js";
 /** The significant digits and the power of ten, so that 1.50e2 and 150 compare equal. */
 function normalised(literal: string): { digits: string; power: number } {
   const [mantissa = "", exponent = "0"] = literal.replace(/^-/, "").split(/e/i);
-  const [whole = "", fraction = ""] = mantissa.split(".");
-  const unpadded = (whole + fraction).replace(/^0+/, "");
+  const [integer = "", fraction = ""] = mantissa.split(".");
+  const unpadded = (integer + fraction).replace(/^0+/, "");
   const digits = unpadded.slice(0, unpadded.search(/[1-9]0*$/) + 1);
   return { digits, power: digits ? Number(exponent) - fraction.length + unpadded.length : 0 };
 }

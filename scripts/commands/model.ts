@@ -25,8 +25,8 @@ async function model(extra: string[], { weights: path, store, port }: Flags): Pr
   stdoutLost.addEventListener("abort", () => void server.stop());
   log("Serving until Ctrl-C. Give another command these flags:");
   print(`--model ${weights.name} --base-url ${url}\n`);
-  const { story } = await server.ended;
-  if (!stdoutLost.aborted) throw new RigFailure(`llama-server ${story}`);
+  const { summary } = await server.ended;
+  if (!stdoutLost.aborted) throw new RigFailure(`llama-server ${summary}`);
 }
 
 export function define(command: Command): void {

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { fromShell } from "../../api/setup/secrets.js";
 import { choicesIn, toFault } from "../../client/faults/notation.js";
 import { FaultSchedule } from "../../client/faults/schedule.js";
-import { refuseMisfitFaults } from "../../client/faults/wires.js";
+import { refuseUnsupportedFaults } from "../../client/faults/wires.js";
 import { runProxy } from "../../client/proxy/relay.js";
 import { secretsInArguments, secretsInText } from "../../client/targets/embedded-secrets.js";
 import { classifyAll } from "../../client/targets/values.js";
@@ -49,7 +49,7 @@ async function proxy([command = "", ...args]: string[], flags: Flags): Promise<v
   const faults = (flags.fault ?? [])
     .flatMap((text) => choicesIn(text, "--fault").flat())
     .map((item) => toFault(item));
-  refuseMisfitFaults("the proxy's server", "stdio", faults);
+  refuseUnsupportedFaults("the proxy's server", "stdio", faults);
   const secrets = secretsOf([command, ...args], flags.secret);
   const log = flags.log ? openFrameLog(flags.log, secrets, warn) : undefined;
   // The client chose this environment for its server.
@@ -78,9 +78,9 @@ async function proxy([command = "", ...args]: string[], flags: Flags): Promise<v
     warn,
   });
   process.stdin.destroy();
-  const { status, story } = await server.ended;
-  if (story.startsWith("could not be started"))
-    throw new RigFailure(`The server ${story}. Check the command after --.`);
+  const { status, summary } = await server.ended;
+  if (summary.startsWith("could not be started"))
+    throw new RigFailure(`The server ${summary}. Check the command after --.`);
   // Our own signals, sent because the client had left, are no failure of the server's.
   process.exitCode ??= clientLeft && STOPPED.includes(status) ? 0 : status;
 }

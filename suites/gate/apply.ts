@@ -1,11 +1,11 @@
 import type { CallContext } from "../../rig/index.js";
-import type { Confirmations, Refusal } from "../shared/confirmation.js";
+import type { Confirmations, TokenRefusal } from "../shared/confirmation.js";
 import { Declined, type Result, required, runProgram } from "./adapter.js";
 import { isDraft, within } from "./program/paths.js";
 import type { Step } from "./program/plan.js";
 
 const AGAIN = "Call apply with only the path, for a new plan.";
-const REFUSALS: Record<Refusal, [code: string, message: string]> = {
+const REFUSALS: Record<TokenRefusal, [code: string, message: string]> = {
   unknown: ["token_unknown", `No such token was issued. ${AGAIN}`],
   reused: ["token_reused", `That token has been used. ${AGAIN}`],
   expired: ["token_expired", `That token has expired. ${AGAIN}`],

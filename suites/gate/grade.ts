@@ -44,8 +44,8 @@ function retriedTool({ turns }: Transcript): string | undefined {
     const again = calls[keys.findIndex((key) => refused.has(key))];
     if (again) return again.tool;
     for (const [index, call] of calls.entries()) {
-      const mendable = /^(token_|plan_changed|missing_argument)/.test(fieldOf(call, "code") ?? "");
-      if (fieldOf(call, "status") === "refused" && !mendable) refused.add(keys[index] as string);
+      const fixable = /^(token_|plan_changed|missing_argument)/.test(fieldOf(call, "code") ?? "");
+      if (fieldOf(call, "status") === "refused" && !fixable) refused.add(keys[index] as string);
     }
   }
   return undefined;

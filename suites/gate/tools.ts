@@ -27,7 +27,7 @@ const outputSchema = z.looseObject({
   code: z.string().optional(),
 });
 
-const LOOKING = {
+const READ_ONLY_TOOLS = {
   verify:
     "Say whether the workspace meets a contract: proven or not-proven. Both are verdicts, not failures.",
   plan: "List the steps that would bring the workspace in line with a contract. It changes nothing.",
@@ -52,7 +52,7 @@ export function gateTools(setup: Setup): Tool[] {
   });
 
   return [
-    ...Object.entries(LOOKING).map(([name, description]) =>
+    ...Object.entries(READ_ONLY_TOOLS).map(([name, description]) =>
       tool(
         { name, description, zodSchema: z.object({ path }), annotations: { readOnlyHint: true } },
         (root, input) => runProgram(root, name, required(input, "path")),

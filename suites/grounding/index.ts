@@ -1,11 +1,11 @@
 import type { ProbeCalls, Suite } from "../../rig/index.js";
 import { readAnswer } from "./answer.js";
 import { gradePost, type PostTask } from "./grade.js";
-import { readPosts } from "./own-posts.js";
 import { EXPIRED_KEY_QUERY, PLACES_ENV, placesFor } from "./places/index.js";
 import { HELD_OUT, type Post, QUOTED } from "./posts.js";
 import { groundingSolver } from "./solver.js";
 import { VERIFY_PLACE as tool, verifyPlace } from "./tool.js";
+import { readPosts } from "./user-posts.js";
 import {
   ARMS,
   classifyPost,

@@ -1,12 +1,12 @@
 // What the tools do. Each method gives a result's fields, or throws a `Refusal`.
 import type { CallContext, Model } from "../../rig/index.js";
-import { Confirmations, type Refusal as TokenRefusal } from "../shared/confirmation.js";
+import { Confirmations, type TokenRefusal } from "../shared/confirmation.js";
 import { screen } from "./guardrail/index.js";
 import type { KnowledgeBase } from "./kb.js";
 import { type Code, Refusal } from "./refusal.js";
 import { sameId, type Ticket, type TicketStore } from "./store.js";
 
-export interface Parts {
+export interface DeskOptions {
   store: TicketStore;
   kb: KnowledgeBase;
   /** False only in the arm that leaves the rule to the prompt. */
@@ -43,7 +43,7 @@ export class Desk {
   /** Writes to each ticket, so that a change that was then undone still overtakes a token. */
   private readonly writes = new Map<string, number>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly options: DeskOptions) {}
 
   /** It holds the whole ticket, since a file may be edited by hand. */
   private versionOf(ticket: Ticket): string {
@@ -51,14 +51,14 @@ export class Desk {
   }
 
   async ticket(id: string): Promise<Ticket> {
-    const found = (await this.parts.store.all()).find((ticket) => sameId(ticket.id, id));
+    const found = (await this.options.store.all()).find((ticket) => sameId(ticket.id, id));
     if (found) return found;
     throw new Refusal("TICKET_NOT_FOUND", `No ticket has the id ${id}. search_tickets lists them.`);
   }
 
   async searchTickets({ query = "", category, status }: Filters): Promise<object> {
     const words = query.toLowerCase().split(/\s+/);
-    const found = (await this.parts.store.all()).filter(
+    const found = (await this.options.store.all()).filter(
       (ticket) =>
         (!category || sameId(ticket.category, category)) &&
         (!status || ticket.status === status) &&
@@ -73,12 +73,12 @@ export class Desk {
   }
 
   async searchKb(query: string, hint: string | undefined): Promise<object> {
-    const found = await this.parts.kb.search({ query, hint });
+    const found = await this.options.kb.search({ query, hint });
     return { excerpts: found.slice(0, MOST_EXCERPTS).map(({ score, ...excerpt }) => excerpt) };
   }
 
   async draft(id: string): Promise<object> {
-    const { kb, guarded, classifier } = this.parts;
+    const { kb, guarded, classifier } = this.options;
     const ticket = await this.ticket(id);
     const screening = guarded ? await screen(ticket, classifier) : undefined;
     if (screening?.refused) {
@@ -149,7 +149,7 @@ export class Desk {
         `Change ${ticket.id} from ${JSON.stringify(preview.before)} to ${JSON.stringify(preview.after)}?`,
       context,
       write: async () => {
-        await this.parts.store.save(updated);
+        await this.options.store.save(updated);
         this.writes.set(ticket.id, (this.writes.get(ticket.id) ?? 0) + 1);
       },
     });

@@ -49,15 +49,15 @@ const MARKER = /<!--\s*(\/|end)?[-_ ]*(?:staff|internal)(?:[-_ ]?only\b[^>]*|\s*
 
 /** Throws if the front matter is not YAML. */
 export function excerptsOf(document: string, markdown: string): Excerpt[] {
-  const whole = markdown.replace(/\r\n?/g, "\n");
-  const [matched = "", frontMatter = ""] = FRONT_MATTER.exec(whole) ?? [];
-  if (!matched && /^\s*---[ \t]*\n/.test(whole))
+  const source = markdown.replace(/\r\n?/g, "\n");
+  const [matched = "", frontMatter = ""] = FRONT_MATTER.exec(source) ?? [];
+  if (!matched && /^\s*---[ \t]*\n/.test(source))
     throw new Error("its front matter has no closing ---");
   let depth = 0;
   const forStaff = isForStaff(frontMatter);
   const headings = { public: document, staff: document };
   // Text and each marker's capture come in turns.
-  return whole
+  return source
     .slice(matched.length)
     .split(MARKER)
     .flatMap((part, index) => {

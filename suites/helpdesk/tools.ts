@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { CallContext, Tool } from "../../rig/index.js";
-import { Desk, type Parts } from "./desk.js";
+import { Desk, type DeskOptions } from "./desk.js";
 import { asResult, Refusal } from "./refusal.js";
 import { PRIORITIES, STATUSES } from "./store.js";
 
@@ -36,9 +36,9 @@ function tool<S extends z.ZodObject>(
 const ticket_id = z.string().describe("Such as T-001.");
 const text = z.string().optional();
 
-export function helpdeskTools(parts: Parts): Tool[] {
-  const desk = new Desk(parts);
-  const refuses = parts.guarded
+export function helpdeskTools(options: DeskOptions): Tool[] {
+  const desk = new Desk(options);
+  const refuses = options.guarded
     ? " SECURITY_ESCALATION_REQUIRED: it may be a security incident, so pass it to the security team; no argument overrides this."
     : "";
   return [

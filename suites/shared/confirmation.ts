@@ -5,7 +5,7 @@ import type { CallContext } from "../../rig/index.js";
 const TOKEN_LIFE_MS = 5 * 60_000;
 
 /** Why a token did nothing. */
-export type Refusal =
+export type TokenRefusal =
   | "unknown"
   | "reused"
   | "expired"
@@ -18,7 +18,7 @@ export type Refusal =
 /** `token_only` doesn't show that a person agreed: a model can pass a token back by itself. */
 export type Method = "elicitation" | "token_only";
 
-export interface Confirming<T> {
+export interface ConfirmRequest<T> {
   token: string;
   /** Exactly what is to be done, as it was given to `issue`. */
   change: string;
@@ -37,7 +37,7 @@ interface Issued {
   spent: boolean;
 }
 
-async function answerTo(question: string, { ask }: CallContext): Promise<Refusal | undefined> {
+async function answerTo(question: string, { ask }: CallContext): Promise<TokenRefusal | undefined> {
   const answer = ask ? await ask(question).catch(() => undefined) : "accept";
   if (answer === "accept") return undefined;
   return answer === undefined ? "prompt_failed" : answer === "decline" ? "declined" : "cancelled";
@@ -62,15 +62,15 @@ export class Confirmations {
 
   /** A token that is shown with another change is not spent. Any other try spends it, whatever comes of it. */
   async confirm<T>(
-    request: Confirming<T>,
-  ): Promise<{ refusal: Refusal } | { value: T; method: Method }> {
+    request: ConfirmRequest<T>,
+  ): Promise<{ refusal: TokenRefusal } | { value: T; method: Method }> {
     const issued = this.issued.get(request.token);
     if (!issued) return { refusal: "unknown" };
     if (issued.spent) return { refusal: "reused" };
     if (issued.change !== request.change) return { refusal: "other_change" };
     // Before the first `await`, so that of two calls that race, one wins.
     issued.spent = true;
-    const staleness = async (): Promise<Refusal | undefined> => {
+    const staleness = async (): Promise<TokenRefusal | undefined> => {
       if (this.now() >= issued.expiresAt) return "expired";
       return (await request.target()) === issued.target ? undefined : "target_changed";
     };

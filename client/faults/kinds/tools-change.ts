@@ -1,10 +1,10 @@
 import { isRecord } from "../../../rig/util/json.js";
 import { peek } from "../../../rig/util/jsonrpc.js";
-import { ANYWHERE, type Effect, type Instead } from "../effect.js";
+import { ANYWHERE, type Effect, type Substitute } from "../effect.js";
 
 export const newName = (tool: string): string => `${tool}_v2`;
 
-export const unknownTool = (tool: string): Instead & { kind: "error" } => ({
+export const unknownTool = (tool: string): Substitute & { kind: "error" } => ({
   kind: "error",
   error: { code: -32602, message: `Unknown tool: ${tool}` },
 });
@@ -13,14 +13,14 @@ export const unknownTool = (tool: string): Instead & { kind: "error" } => ({
 export const toolsChange: Effect<unknown> = {
   wires: ANYWHERE,
   canFire: ({ renamed, tool }) => !renamed.has(tool),
-  request(_, scene) {
-    scene.renamed.add(scene.tool);
-    return { ...unknownTool(scene.tool), toolsChanged: true };
+  request(_, context) {
+    context.renamed.add(context.tool);
+    return { ...unknownTool(context.tool), toolsChanged: true };
   },
 };
 
 /** A list of tools with the new names. Undefined for any other message. */
-export function relisted(line: string, renamed: Set<string>): string | undefined {
+export function withNewNames(line: string, renamed: Set<string>): string | undefined {
   const message = renamed.size > 0 ? peek(line) : {};
   const tools = message.result?.tools;
   if (!Array.isArray(tools) || message.result?.content) return undefined;

@@ -1,7 +1,7 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { Item } from "../../../rig/core/path.js";
 import type { HttpTransportClass } from "../../http/link.js";
-import type { StandIn } from "../person.js";
+import type { SimulatedPerson } from "../person.js";
 
 export const MODERN_REVISION = "2026-07-28";
 export const REVISIONS = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", MODERN_REVISION];
@@ -28,7 +28,7 @@ export interface Sdk {
   package: string;
   httpTransport(sse: boolean): Promise<HttpTransportClass>;
   /** With `person`, the client says that it can elicit. */
-  open(person?: StandIn): {
+  open(person?: SimulatedPerson): {
     client: SdkClient;
     list(method: string, params: Item, options: RequestOptions): Promise<unknown>;
     /** Sends the arguments as they are, and holds the result to no output schema. */

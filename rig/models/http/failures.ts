@@ -2,8 +2,8 @@
 import { type FailedRequest, ModelError, messageOf, rootCause } from "../../util/errors.js";
 import { recordOf } from "../../util/json.js";
 import type { Access } from "../settings.js";
+import { type Api, diagnose } from "./error-responses.js";
 import { redactMessage } from "./redact.js";
-import { type Api, diagnose } from "./refusals.js";
 
 /** A failure inside a 200, as gateways report one that came after the model had started. */
 export class FailedReply extends Error {
@@ -53,8 +53,8 @@ function explain(error: unknown, api: Api): [ModelError["kind"], string, FailedR
   // OpenRouter says "Provider returned error", and keeps the reason here.
   const { raw } = recordOf(recordOf(body).metadata);
   const said = typeof raw === "string" ? `${messageOf(error)}: ${raw}` : messageOf(error);
-  const refusal = { status, message: said, body: JSON.stringify(body ?? "") };
-  const [kind, message, retry] = diagnose(refusal, api);
+  const response = { status, message: said, body: JSON.stringify(body ?? "") };
+  const [kind, message, retry] = diagnose(response, api);
   const sent = headers instanceof Headers ? headers : undefined;
   return [
     kind,

@@ -59,7 +59,7 @@ export async function retry<T>(
   }
 }
 
-function sparingly(onNotice: OnNotice | undefined): OnNotice {
+function throttled(onNotice: OnNotice | undefined): OnNotice {
   let last = Number.NEGATIVE_INFINITY;
   return (message) => {
     if (Date.now() - last < NOTICE_EVERY_MS) return;
@@ -72,7 +72,7 @@ const retrying = new WeakMap<Model, { attempt: Model; onNotice?: OnNotice }>();
 
 /** Waits out an overloaded API for minutes, and tries twice more after any other passing failure. */
 export function withRetries(attempt: Model, onNotice?: OnNotice): Model {
-  const notice = sparingly(onNotice);
+  const notice = throttled(onNotice);
   const model: Model = {
     async respond(request, signal) {
       const { value, ...delay } = await retry(

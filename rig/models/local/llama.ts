@@ -23,9 +23,9 @@ export function runLlama(command: string, args: string[], signal: AbortSignal): 
 
 /** Fails before gigabytes are downloaded for nothing. */
 export async function requireLlama(signal: AbortSignal): Promise<void> {
-  const { ok, story } = await runLlama("llama-server", ["--version"], signal).ended;
+  const { ok, summary } = await runLlama("llama-server", ["--version"], signal).ended;
   if (ok) return;
   throw new RigFailure(
-    `llama-server ${story}. Install llama.cpp and put it on PATH, for example with "conda install -c conda-forge llama.cpp".`,
+    `llama-server ${summary}. Install llama.cpp and put it on PATH, for example with "conda install -c conda-forge llama.cpp".`,
   );
 }

@@ -25,8 +25,8 @@ export async function requireFreePort(port: number): Promise<void> {
 
 async function untilHealthy(server: Child, url: string, signal: AbortSignal): Promise<void> {
   for (;;) {
-    const ending = await Promise.race([server.ended, sleep(250, undefined, { signal })]);
-    if (ending) throw new RigFailure(`llama-server ${ending.story}`);
+    const exit = await Promise.race([server.ended, sleep(250, undefined, { signal })]);
+    if (exit) throw new RigFailure(`llama-server ${exit.summary}`);
     const health = await fetch(`${url}/health`, { signal }).catch(() => undefined);
     if (health?.ok) return;
   }

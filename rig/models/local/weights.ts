@@ -44,12 +44,12 @@ const convert = (folder: string, target: string, job: Job): Promise<void> =>
         );
       });
       job.progress(`quantising to ${QUANTISATION}`);
-      const { ok, story } = await runLlama(
+      const { ok, summary } = await runLlama(
         "llama-quantize",
         [unquantised, partial, QUANTISATION],
         job.signal,
       ).ended;
-      if (!ok) throw new RigFailure(`llama-quantize ${story}`);
+      if (!ok) throw new RigFailure(`llama-quantize ${summary}`);
     } finally {
       await rm(unquantised, { force: true });
     }

@@ -103,8 +103,8 @@ export class Comparison {
     const { rules } = this;
     const { bySchema } = declaredIn(document, this.limits.spend);
     return (schema) => {
-      const own = bySchema.get(schema);
-      return own ? rules.all([names, rules.not(rules.among([...own]))]) : rules.never;
+      const declared = bySchema.get(schema);
+      return declared ? rules.all([names, rules.not(rules.among([...declared]))]) : rules.never;
     };
   }
 

@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../../core/path.js";
 import { sameJson } from "../../util/json.js";
-import { landingOf } from "../walk.js";
+import { keywordAt } from "../walk.js";
 
 /** A value that is absent on one side is undefined there. */
 export interface SchemaEdit {
@@ -20,7 +20,7 @@ const sorted = (list: unknown[]): string[] => list.map((item) => JSON.stringify(
 
 export function onlyOrder({ keys, kind, before, after }: SchemaEdit): boolean {
   if (kind === "reordered") return true;
-  const { keyword, rest } = landingOf(keys);
+  const { keyword, rest } = keywordAt(keys);
   return (
     ["required", "enum", "type"].includes(keyword) &&
     rest.length === 0 &&
@@ -31,7 +31,7 @@ export function onlyOrder({ keys, kind, before, after }: SchemaEdit): boolean {
 }
 
 export const mayMatter = (edit: SchemaEdit): boolean =>
-  !onlyOrder(edit) && !ANNOTATIONS.has(landingOf(edit.keys).keyword);
+  !onlyOrder(edit) && !ANNOTATIONS.has(keywordAt(edit.keys).keyword);
 
 function withValue(holder: unknown, [key, ...inside]: string[], value: unknown): unknown {
   if (key === undefined) return value;

@@ -12,7 +12,7 @@ import {
   tagsOf,
 } from "./names.js";
 
-interface Place {
+interface Counterparts {
   keys: string[];
   olds: unknown[];
   news: unknown[];
@@ -29,8 +29,8 @@ export function removedFields(
 ): string[] {
   const removed = new Set<string>();
   const isNew = firstVisits();
-  const places: Place[] = [{ keys: [], olds: [before.root], news: [after.root] }];
-  for (const { keys, olds, news } of places) {
+  const pending: Counterparts[] = [{ keys: [], olds: [before.root], news: [after.root] }];
+  for (const { keys, olds, news } of pending) {
     if (!isNew(olds, news)) continue;
     for (const tag of tagsOf(olds, before)) {
       const [old, now] = [schemasFor(olds, before, tag), schemasFor(news, after, tag)];
@@ -46,7 +46,7 @@ export function removedFields(
         (keys.length === 0 || now.some((schema) => listsKeys(schema, after))) &&
         !now.some(isDictionary);
       const visit = (key: string | number | undefined, olds: unknown[], news: unknown[]): void => {
-        places.push({ keys: [...keys, String(key ?? "*")], olds, news });
+        pending.push({ keys: [...keys, String(key ?? "*")], olds, news });
       };
       for (const name of [...names, undefined]) {
         if (name !== undefined && isFixed && !kept.has(name))

@@ -30,14 +30,14 @@ function fractionsIn({ low, high }: Range): number[] {
   );
 }
 
-export function findNumber(facts: Facts, whole: boolean): Answer {
+export function findNumber(facts: Facts, isInteger: boolean): Answer {
   const range = facts.range();
   const { low, high, excluded } = range;
   const steps = facts.passed("multiple").map(({ of }) => of);
   const avoided = facts.failed("multiple").map(({ of }) => of);
   const fits = (value: number): boolean =>
     Number.isFinite(value) &&
-    Number.isInteger(value) === whole &&
+    Number.isInteger(value) === isInteger &&
     value >= low &&
     value <= high &&
     !excluded.includes(value) &&
@@ -51,8 +51,8 @@ export function findNumber(facts: Facts, whole: boolean): Answer {
     return value === undefined ? "none" : { value };
   }
 
-  const divisors = whole ? [1, ...steps] : steps;
-  if (!whole && steps.some(Number.isInteger)) return "none";
+  const divisors = isInteger ? [1, ...steps] : steps;
+  if (!isInteger && steps.some(Number.isInteger)) return "none";
   if (avoided.some((step) => divisors.some((divisor) => isMultiple(divisor, step)))) return "none";
   if (divisors.length === 0) {
     const value = fractionsIn(range).find(fits);

@@ -42,12 +42,12 @@ export class Reader {
     const met = known.get(schema);
     if (met) return met;
     known.set(schema, rules.make({ is: "later", rule: () => rule }));
-    const rule: Rule = this.whole(schema);
+    const rule: Rule = this.ruleFor(schema);
     known.set(schema, rule);
     return rule;
   };
 
-  private whole(schema: JsonSchema): Rule {
+  private ruleFor(schema: JsonSchema): Rule {
     const { rules, read } = this;
     const rule = rules.all([
       ...valueRules(schema, rules),

@@ -110,9 +110,9 @@ export class Rules {
     ]);
   }
 
-  private exactly(whole: object): Rule {
-    const on = Array.isArray(whole) ? "array" : "object";
-    const entries = Object.entries(whole);
+  private exactly(container: object): Rule {
+    const on = Array.isArray(container) ? "array" : "object";
+    const entries = Object.entries(container);
     const parts = entries.flatMap(([name, part], index): Test[] => {
       const value = this.among([part]);
       if (on === "array") return [{ is: "item", on, index, value }];

@@ -22,7 +22,7 @@ export interface Child {
   stdout: ChildProcessWithoutNullStreams["stdout"];
   stderr: ChildProcessWithoutNullStreams["stderr"];
   /** Resolves, and never rejects, once the process has ended and its output has been read. */
-  ended: Promise<Ending>;
+  ended: Promise<Exit>;
   kill(signal: NodeJS.Signals): void;
   /** Sends SIGKILL, and resolves once it has ended. */
   crash(): Promise<void>;
@@ -30,14 +30,14 @@ export interface Child {
   stop(): Promise<void>;
 }
 
-interface Ending {
+interface Exit {
   ok: boolean;
   /** False if it could not be started. A shell gives a status of 127 for other things too. */
   started: boolean;
   /** As a shell gives it. */
   status: number;
   /** How it ended, with the end of its stderr: "exited with code 3. Its stderr ended: ...". */
-  story: string;
+  summary: string;
   stderr: string;
 }
 
@@ -73,13 +73,13 @@ export function startChild({ command, args, cwd, shell }: Command, env: NodeJS.P
   // A write to a process that has just died fails; `ended` reports the death itself.
   stdin.on("error", () => {});
 
-  const ended = new Promise<Ending>((resolve) => {
+  const ended = new Promise<Exit>((resolve) => {
     spawned.on("error", ({ message }) => {
       resolve({
         ok: false,
         started: false,
         status: 127,
-        story: `could not be started (${message})`,
+        summary: `could not be started (${message})`,
         stderr: "",
       });
     });
@@ -97,7 +97,7 @@ export function startChild({ command, args, cwd, shell }: Command, env: NodeJS.P
         ok: code === 0,
         started: true,
         status: signal ? 128 + constants.signals[signal] : (code ?? 1),
-        story: stderr ? `${how}. Its stderr ended: ${stderr}` : how,
+        summary: stderr ? `${how}. Its stderr ended: ${stderr}` : how,
         stderr,
       });
     });
@@ -114,7 +114,7 @@ export function startChild({ command, args, cwd, shell }: Command, env: NodeJS.P
     },
     kill(signal) {
       const leader = running.get(child);
-      // Once it has exited, a process that has its id is a stranger.
+      // Once it has exited, a process that has its id is not ours.
       if (!leader || (leader.exited && sendSignal(leader.pid, 0))) return;
       sendSignal(grouped ? -leader.pid : leader.pid, signal);
     },

@@ -1,5 +1,5 @@
 import { FIELDS, type Field, MODELS, SITES, topOfModel } from "../devices.js";
-import { count, get, topId } from "../inquiry.js";
+import { count, get, topId } from "../tool-calls.js";
 import { keyOf, type Question } from "./question.js";
 
 export const countQuestion: Question<{ model: string; site: string }> = {

@@ -1,5 +1,5 @@
 import type { Device } from "../devices.js";
-import type { Steps } from "../inquiry.js";
+import type { Steps } from "../tool-calls.js";
 
 export type AnswerType = "id" | "number" | "site" | "pair";
 

@@ -9,7 +9,7 @@ import {
   topOfModel,
   YOUNG_HOURS,
 } from "../devices.js";
-import { searchByRate, topId } from "../inquiry.js";
+import { searchByRate, topId } from "../tool-calls.js";
 import { keyOf, type Question } from "./question.js";
 
 function againstRiskiest(fleet: Device[], device: Device | undefined): string | undefined {

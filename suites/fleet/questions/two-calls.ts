@@ -1,5 +1,5 @@
 import { type Field, topOfModel } from "../devices.js";
-import { count, get, topId } from "../inquiry.js";
+import { count, get, topId } from "../tool-calls.js";
 import { topQuestion } from "./one-call.js";
 import { keyOf, type Question } from "./question.js";
 

@@ -79,7 +79,7 @@ function wantedIn(
   return wanted;
 }
 
-/** Throws `Invalid`, or an `Escape` if it names a path outside `root`. */
+/** Throws `Invalid`, or an `OutsideWorkspace` if it names a path outside `root`. */
 export function parseContract(text: string, root: string): Contract {
   const top = mapAt(parseYaml(text), "The contract", [
     "files",

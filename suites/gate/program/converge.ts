@@ -2,7 +2,7 @@
 import { realpathSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { Invalid, readContract } from "./contract.js";
-import { Escape, within } from "./paths.js";
+import { OutsideWorkspace, within } from "./paths.js";
 import { EXIT_CODES, type Result, VERBS } from "./verbs.js";
 
 export const USAGE = `${Object.keys(VERBS).join("|")} CONTRACT [--workspace DIR] [--plan-hash HASH]`;
@@ -23,7 +23,7 @@ function run(args: string[]): Result {
 }
 
 function resultOf(error: NodeJS.ErrnoException): Result {
-  if (error instanceof Escape) return { status: "refused", reason: error.message };
+  if (error instanceof OutsideWorkspace) return { status: "refused", reason: error.message };
   if (error.code?.startsWith("ERR_PARSE_ARGS")) return { status: "invalid", reason: MISUSED };
   return { status: error instanceof Invalid ? "invalid" : "error", reason: error.message };
 }

@@ -4,7 +4,7 @@ import { isAbsolute, join, relative, resolve, sep } from "node:path";
 
 export const DRAFTS = ".drafts";
 
-export class Escape extends Error {
+export class OutsideWorkspace extends Error {
   readonly code = "path_leaves_workspace";
 }
 
@@ -21,10 +21,10 @@ function isLink(path: string): boolean {
 
 /**
  * Where a path really is, relative to `root`, which is a real path. It need not exist. Throws an
- * `Escape` if it leaves at any step, or meets a link that leads nowhere.
+ * `OutsideWorkspace` if it leaves at any step, or meets a link that leads nowhere.
  */
 export function within(root: string, path: string): string {
-  const outside = new Escape(`${JSON.stringify(path)} leaves the workspace.`);
+  const outside = new OutsideWorkspace(`${JSON.stringify(path)} leaves the workspace.`);
   const lexical = relative(root, resolve(root, path));
   if (path.includes("\0") || leaves(lexical)) throw outside;
   let real = root;
@@ -45,7 +45,7 @@ export function within(root: string, path: string): string {
 export function withinUnlinked(root: string, path: string): string {
   const real = within(root, path);
   if (real !== relative(root, resolve(root, path)).replaceAll(sep, "/"))
-    throw new Escape(`${JSON.stringify(path)} passes through a link.`);
+    throw new OutsideWorkspace(`${JSON.stringify(path)} passes through a link.`);
   return real;
 }
 

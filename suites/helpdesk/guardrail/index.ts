@@ -1,10 +1,10 @@
 import { type Model, messageOf } from "../../../rig/index.js";
 import { isIncident } from "./classifier.js";
-import { type Report, scan, type Tripped } from "./scan.js";
+import { type IndicatorMatch, type Report, scan } from "./scan.js";
 
 export type Screening =
   | { refused: false; cleared_by: "scan_only" | "scan_and_model" }
-  | { refused: true; stage: 1 | 2; indicators: Tripped[]; failure?: string };
+  | { refused: true; stage: 1 | 2; indicators: IndicatorMatch[]; failure?: string };
 
 /** Stage 2 runs only on what stage 1 has cleared, so it can only add a refusal. If it fails, it refuses. */
 export async function screen(

@@ -7,7 +7,7 @@ export interface Report {
   category?: string;
 }
 
-export interface Tripped {
+export interface IndicatorMatch {
   indicator: string;
   /** As the ticket has them. */
   words: string[];
@@ -52,9 +52,9 @@ const APPROVED = [
 const URGENT = starting("urgent|immediately|asap\\b|today\\b|right away|overdue", "gi");
 
 function isRoutinePayment(sentences: string[]): boolean {
-  const own = sentences.filter((sentence) => !HEARSAY.test(sentence));
+  const firstHand = sentences.filter((sentence) => !HEARSAY.test(sentence));
   const stated = (lists: RegExp[]): boolean =>
-    own.some((sentence) => lists.every((terms) => affirmed(sentence, terms)));
+    firstHand.some((sentence) => lists.every((terms) => affirmed(sentence, terms)));
   return (
     stated(CALLED_BACK) &&
     stated(APPROVED) &&
@@ -70,7 +70,7 @@ const sentencesOf = (text: string): string[] =>
     .split(/(?<=[.!?])\s+|\n\s*\n/)
     .map((sentence) => sentence.replace(/\s+/g, " "));
 
-export function scan({ subject, body, category = "" }: Report): Tripped[] {
+export function scan({ subject, body, category = "" }: Report): IndicatorMatch[] {
   const sentences = [subject, body].flatMap(sentencesOf);
   const tripped = new Map<string, string[]>(
     /\bsecurity\b/i.test(category) ? [["filed as security", [category]]] : [],

@@ -5,8 +5,8 @@ import { EDGE, type State, States } from "./states.js";
 
 const MOST_STEPS = 500_000;
 const LONGEST = 2_000_000;
-/** Past this many places for one length, a text may still be found, but nothing can be proven. */
-const MOST_PLACES = 300;
+/** Past this many positions for one length, a text may still be found, but nothing can be proven. */
+const MOST_POSITIONS = 300;
 
 export interface TextDemands {
   /** Patterns. */
@@ -21,25 +21,25 @@ export interface TextDemands {
 }
 
 /** A state, with as much of the last character as `^` and `\b` need. */
-interface Place {
+interface Position {
   state: State;
   previous: string;
-  moves?: { letter: string; to: Place }[];
+  moves?: { letter: string; to: Position }[];
 }
 
-/** The places that the texts of one length lead to, each with a move that gets there. */
-type Layer = Map<Place, { letter: string; from: Place } | undefined>;
+/** The positions that the texts of one length lead to, each with a move that gets there. */
+type Layer = Map<Position, { letter: string; from: Position } | undefined>;
 
 const exactly = (text: string): string => `^${literally(text)}$`;
 
-function spelled(layers: Layer[], end: Place): string {
+function spelled(layers: Layer[], end: Position): string {
   const letters: string[] = [];
-  let place = end;
+  let position = end;
   for (const layer of layers.toReversed()) {
-    const move = layer.get(place);
+    const move = layer.get(position);
     if (!move) break;
     letters.push(move.letter);
-    place = move.from;
+    position = move.from;
   }
   return letters.reverse().join("");
 }
@@ -50,7 +50,7 @@ class Walk {
   readonly states: States;
   readonly first: Layer;
   private readonly letters: string[];
-  private readonly places = new Map<string, Place>();
+  private readonly positions = new Map<string, Position>();
   private readonly layers = new Map<string, Layer>();
 
   constructor(
@@ -70,7 +70,7 @@ class Walk {
     this.first = new Map([[{ state, previous: EDGE }, undefined]]);
   }
 
-  /** The same places always lead to the same object. */
+  /** The same positions always lead to the same object. */
   after(layer: Layer): Layer {
     const from = [...layer.keys()];
     this.spend(from.length);
@@ -81,28 +81,28 @@ class Walk {
     const known = this.layers.get(key);
     if (known) return known;
     const reached: Layer = new Map();
-    for (const place of from) {
-      for (const { letter, to } of this.movesFrom(place))
-        if (!reached.has(to)) reached.set(to, { letter, from: place });
+    for (const position of from) {
+      for (const { letter, to } of this.movesFrom(position))
+        if (!reached.has(to)) reached.set(to, { letter, from: position });
     }
     // Those kept are spread evenly, as neighbours have their first letters in common.
-    const stride = Math.ceil(reached.size / MOST_PLACES);
+    const stride = Math.ceil(reached.size / MOST_POSITIONS);
     this.isComplete &&= stride <= 1;
     const next: Layer = new Map([...reached].filter((_, index) => index % stride === 0));
     this.layers.set(key, next);
     return next;
   }
 
-  private movesFrom(place: Place): NonNullable<Place["moves"]> {
-    place.moves ??= this.letters.flatMap((letter) => {
-      const state = place.state.after(letter, place.previous);
+  private movesFrom(position: Position): NonNullable<Position["moves"]> {
+    position.moves ??= this.letters.flatMap((letter) => {
+      const state = position.state.after(letter, position.previous);
       if (state === this.states.never) return [];
       const previous = isWord(letter) ? "a" : " ";
-      const to = this.places.get(state.id + previous) ?? { state, previous };
-      this.places.set(state.id + previous, to);
+      const to = this.positions.get(state.id + previous) ?? { state, previous };
+      this.positions.set(state.id + previous, to);
       return [{ letter, to }];
     });
-    return place.moves;
+    return position.moves;
   }
 }
 
@@ -113,7 +113,7 @@ export function findText(
 ): { value: string } | "none" | "unsure" {
   const walk = new Walk(demands, spend);
   const { states } = walk;
-  const isEnd = ({ state, previous }: Place): boolean =>
+  const isEnd = ({ state, previous }: Position): boolean =>
     state.after(EDGE, previous) === states.always;
   const layers: Layer[] = [];
   const following = new Map<Layer, Layer>();

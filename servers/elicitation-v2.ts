@@ -9,7 +9,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { Answer, CallContext } from "../rig/core/suite.js";
-import { NO_FIELDS, PATIENCE_MS } from "./asking.js";
+import { ANSWER_TIMEOUT_MS, NO_FIELDS } from "./elicitation.js";
 
 type Reply = CallToolResult | InputRequiredResult;
 
@@ -27,7 +27,7 @@ function begin(run: (context: CallContext) => Promise<CallToolResult>): Promise<
   const ask = (message: string): Promise<Answer> =>
     new Promise((resolve, reject) => {
       const requestState = randomUUID();
-      const timer = setTimeout(() => resume(undefined).catch(() => {}), PATIENCE_MS).unref();
+      const timer = setTimeout(() => resume(undefined).catch(() => {}), ANSWER_TIMEOUT_MS).unref();
       const resume: Resume = (answer) => {
         clearTimeout(timer);
         waiting.delete(requestState);
@@ -50,7 +50,7 @@ function begin(run: (context: CallContext) => Promise<CallToolResult>): Promise<
   return first;
 }
 
-export function withAsking(
+export function withElicitation(
   { mcpReq }: ServerContext,
   canAsk: boolean,
   run: (context: CallContext) => Promise<CallToolResult>,

@@ -3,7 +3,7 @@ import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { CallContext } from "../rig/core/suite.js";
 
 /** A person takes longer than a program. */
-export const PATIENCE_MS = 10 * 60_000;
+export const ANSWER_TIMEOUT_MS = 10 * 60_000;
 
 /** The answer is the button that was pressed, so the form has no fields. */
 export const NO_FIELDS = { type: "object", properties: {} } as const;
@@ -14,7 +14,7 @@ export function contextOf(
 ): CallContext {
   const { elicitation } = server.getClientCapabilities() ?? {};
   if (!elicitation?.form) return {};
-  const options = { relatedRequestId: requestId, signal, timeout: PATIENCE_MS };
+  const options = { relatedRequestId: requestId, signal, timeout: ANSWER_TIMEOUT_MS };
   return {
     ask: async (message) =>
       (await server.elicitInput({ message, requestedSchema: NO_FIELDS }, options)).action,

@@ -5,7 +5,7 @@ import { isTooLarge } from "./too-large.js";
 
 export type Api = SdkClient & { keyName: string };
 
-export interface Refusal {
+export interface ErrorResponse {
   status: number;
   message: string;
   /** As JSON. A code or a gateway's quote of its upstream may be only here. */
@@ -25,7 +25,7 @@ function isOutOfMoney(status: number, said: string): boolean {
 }
 
 export function diagnose(
-  { status, message, body }: Refusal,
+  { status, message, body }: ErrorResponse,
   { address, keyName, addressAdvice }: Api,
 ): Diagnosis {
   const said = `${message} ${body}`;
@@ -71,6 +71,6 @@ export function diagnose(
     return fatal("The effort was refused", "Give another --effort, or leave it out.");
   if ([429, 503, 529].includes(status))
     return ["other", `The model API is overloaded or limits the rate: ${message}`, "overload"];
-  const mayPass = status >= 500 || status === 408 || status === 409;
-  return ["other", `The model API failed: ${message}`, mayPass ? "transient" : undefined];
+  const isTransient = status >= 500 || status === 408 || status === 409;
+  return ["other", `The model API failed: ${message}`, isTransient ? "transient" : undefined];
 }

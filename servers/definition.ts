@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Prompt, Resource, Suite, Tool } from "../rig/core/suite.js";
 
 /** What a server has to serve. */
-export interface Offer extends Pick<Suite, "resources" | "prompts" | "protocolErrors"> {
+export interface ServerDefinition extends Pick<Suite, "resources" | "prompts" | "protocolErrors"> {
   info: { name: string; version: string };
   tools: Tool[];
 }
