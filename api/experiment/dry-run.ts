@@ -4,7 +4,7 @@ import { withPath } from "../../rig/core/path.js";
 import { systemOf } from "../../rig/core/suite.js";
 import { costOfRuns, type Estimate, totalOf } from "../../rig/experiment/estimate.js";
 import { type PlannedRun, planRuns } from "../../rig/experiment/plan.js";
-import { o200kCounter } from "../../rig/models/o200k.js";
+import { countTokens } from "../../rig/models/token-counter.js";
 import { recordFileIn } from "../../rig/records/append.js";
 import { toMarkdown } from "../../rig/report/markdown.js";
 import { estimateTables } from "../../rig/report/sections/estimate.js";
@@ -24,12 +24,11 @@ export async function dryRun(
     (run) => run.suite === suite.name,
   );
   const open = experiment.paths({ lenient: true });
-  const count = o200kCounter();
   const firstPrompt = new Map<Condition, number>();
   for (const condition of plan.conditions) {
     const { value: tools } = await withPath(await open(condition), (path) => path.list());
     const request = [systemOf(suite, condition.arm), plan.tasks[0]?.prompt, tools];
-    firstPrompt.set(condition, await count(JSON.stringify(request)));
+    firstPrompt.set(condition, await countTokens(JSON.stringify(request)));
   }
   const left = [...planRuns(plan, settings.shard)].filter((planned) => !batch.isDone(planned));
   const placeOf = ({ model, condition }: PlannedRun): number =>

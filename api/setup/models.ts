@@ -4,7 +4,8 @@ import type { ModelSetup } from "../../rig/experiment/plan.js";
 import { findAccess, noAccess } from "../../rig/models/access.js";
 import { connectModel } from "../../rig/models/connect.js";
 import { chooseEffort, refuseUnlistedEffort } from "../../rig/models/effort.js";
-import { type Access, PROVIDERS } from "../../rig/models/key.js";
+import { originOf, PROVIDERS } from "../../rig/models/providers.js";
+import type { Access } from "../../rig/models/settings.js";
 import { loadPrices, priceOf } from "../../rig/models/prices.js";
 import { SCRIPTED, scriptedModel } from "../../rig/models/scripted.js";
 import { distinct } from "../../rig/util/collections.js";
@@ -46,7 +47,7 @@ export async function chooseModel(
       throw new InputError(
         `${suite.name} has no solver, so ${SCRIPTED} can't run it. Choose a model: \`wirerig model\` serves a free one.`,
       );
-    if (settings.effort) refuseUnlistedEffort(settings.effort, provider);
+    if (settings.effort) await refuseUnlistedEffort(settings.effort, provider);
     if (settings.effort || settings.baseUrl || settings.maxTokens) {
       warn(`--effort, --base-url and --max-tokens do nothing for ${SCRIPTED}. Choose a --model.`);
     }
@@ -60,7 +61,7 @@ export async function chooseModel(
   if (!access) throw noAccess(provider, suite.solver !== undefined);
   if (provider === "openai" && name === DEFAULT_MODEL && !access.baseUrl)
     throw new InputError("--provider openai needs a --model.");
-  const effort = chooseEffort(settings, priceOf(prices, name), access.baseUrl, warn);
+  const effort = await chooseEffort(settings, priceOf(prices, name), access.baseUrl, warn);
   const maxTokens = settings.maxTokens ?? DEFAULT_MAX_TOKENS;
   const client = await connectModel(provider, {
     ...access,
@@ -69,7 +70,7 @@ export async function chooseModel(
     maxTokens,
     onNotice: warn,
   });
-  const endpoint = access.baseUrl ?? `https://api.${provider}.com`;
+  const endpoint = access.baseUrl ?? (await originOf(provider));
   return { client, name, provider, effort, endpoint, maxTokens, turnCap, prices };
 }
 

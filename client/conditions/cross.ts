@@ -1,7 +1,7 @@
 import type { Condition } from "../../rig/core/condition.js";
 import { InputError, pickName } from "../../rig/util/errors.js";
 import { choicesIn, labelOf, toFault, toRecovery } from "../faults/notation.js";
-import { refuseMisfits } from "../faults/wires.js";
+import { refuseUnsupported } from "../faults/wires.js";
 import { NATIVE, WAY_NAMES } from "../ways/index.js";
 import { derived } from "./built-in.js";
 
@@ -33,7 +33,7 @@ export function crossed(
       };
     }),
   );
-  conditions.forEach(refuseMisfits);
+  conditions.forEach(refuseUnsupported);
   return conditions;
 }
 

@@ -1,7 +1,7 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage, JSONRPCResponse } from "@modelcontextprotocol/sdk/types.js";
 
-/** One request of ours, and the server's own last word on it, whatever the SDK made of that. */
+/** One request of ours, and the server's last reply to it, whatever the SDK made of that. */
 export interface Exchange {
   id?: string | number;
   reply?: JSONRPCResponse;
@@ -33,7 +33,10 @@ export class Exchanges {
         if (opening && message.params) onHandshake.request(message.params);
         const marked = (message.params as { [EXCHANGE]?: Exchange } | undefined)?.[EXCHANGE];
         const exchange = opening ? this.handshake : marked;
-        if (exchange) this.expect(message.id, exchange);
+        if (exchange) {
+          Object.assign(exchange, { id: message.id, reply: undefined });
+          this.waiting.set(String(message.id), exchange);
+        }
       }
       return send(message, options);
     };
@@ -57,11 +60,5 @@ export class Exchanges {
     if (exchange?.id === undefined) return;
     this.forget(exchange);
     this.transport.onmessage?.({ jsonrpc: "2.0", id: exchange.id, error: { code, message } });
-  }
-
-  private expect(id: string | number, exchange: Exchange): void {
-    exchange.id = id;
-    exchange.reply = undefined;
-    this.waiting.set(String(id), exchange);
   }
 }

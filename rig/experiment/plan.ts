@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Condition } from "../core/condition.js";
 import type { Model } from "../core/model.js";
 import type { Suite, Task } from "../core/suite.js";
-import type { Provider } from "../models/key.js";
+import type { Provider } from "../models/providers.js";
 import type { Prices } from "../models/prices.js";
 import type { RunRecord } from "../records/record.js";
 import { seededRandom } from "../util/random.js";

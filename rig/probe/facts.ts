@@ -1,7 +1,7 @@
 // What follows from a stored probe, and is not itself stored.
 
 import { isMachineBound } from "../schema/lean.js";
-import { landingOf } from "../schema/walk.js";
+import { keywordAt } from "../schema/walk.js";
 import { keysOf } from "../util/json.js";
 import type { Change, PathProbe, ProbedCall, Tokens } from "./format.js";
 
@@ -37,7 +37,7 @@ export function narrowedToMachineBound(
 ): "below" | "above" | undefined {
   const { pointer, before, after } = change;
   const [field, ...keys] = keysOf(pointer);
-  const { keyword, rest } = landingOf(keys);
+  const { keyword, rest } = keywordAt(keys);
   if (field !== "input_schema" || rest.length > 0 || !isMachineBound(keyword, after))
     return undefined;
   const [side, sign] = keyword === "minimum" ? (["below", -1] as const) : (["above", 1] as const);

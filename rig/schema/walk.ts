@@ -7,7 +7,7 @@ const SCHEMA_MAPS = new Set([
 ]);
 
 /** Keywords whose value is a schema, or a list of them. Under any other, an object is just data. */
-export const SCHEMA_HOLDERS = new Set([
+const SCHEMA_HOLDERS = new Set([
   ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"],
   ...["additionalProperties", "unevaluatedProperties", "propertyNames"],
   ...["anyOf", "oneOf", "allOf", "not", "if", "then", "else"],
@@ -52,14 +52,14 @@ export function nestedPast(levels: number, root: JsonSchema): boolean {
 }
 
 /** Where a path into a schema ends: at a keyword of the schema at `owner`, or inside its value. */
-export interface Landing {
+export interface KeywordLocation {
   owner: string[];
   keyword: string;
   /** What is left of the path: a name in a map, an index, or keys into plain data. */
   rest: string[];
 }
 
-export function landingOf(keys: string[]): Landing {
+export function keywordAt(keys: string[]): KeywordLocation {
   let at = 0;
   for (;;) {
     const keyword = keys[at] ?? "";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { listOf, names, text, wholeNumber } from "../../api/options/values.js";
 import { choicesIn, toFault } from "../../client/faults/notation.js";
 import { FaultSchedule } from "../../client/faults/schedule.js";
-import { refuseMisfitFaults } from "../../client/faults/wires.js";
+import { refuseUnsupportedFaults } from "../../client/faults/wires.js";
 import { runProxy } from "../../client/proxy/relay.js";
 import { secretsOfProxied } from "../../client/targets/proxied-secrets.js";
 import { openFrameLog } from "../../rig/records/frame-log.js";
@@ -35,7 +35,7 @@ async function proxy([command = "", ...args]: string[], given: unknown): Promise
   const faults = (flags.fault ?? [])
     .flatMap((text) => choicesIn(text, "--fault").flat())
     .map((item) => toFault(item));
-  refuseMisfitFaults("the proxy's server", "stdio", faults);
+  refuseUnsupportedFaults("the proxy's server", "stdio", faults);
   const secrets = secretsOfProxied([command, ...args], flags.secret);
   const log = flags.log ? openFrameLog(flags.log, secrets, warn) : undefined;
   // The client chose this environment for its server.
@@ -64,9 +64,9 @@ async function proxy([command = "", ...args]: string[], given: unknown): Promise
     warn,
   });
   process.stdin.destroy();
-  const { status, story } = await server.ended;
-  if (story.startsWith("could not be started"))
-    throw new RigFailure(`The server ${story}. Check the command after --.`);
+  const { started, status, summary } = await server.ended;
+  if (!started)
+    throw new RigFailure(`The server ${summary}. Check the command after --.`);
   // Our own signals, sent because the client had left, are no failure of the server's.
   process.exitCode ??= clientLeft && STOPPED.includes(status) ? 0 : status;
 }

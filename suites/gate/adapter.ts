@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { realpathSync, statSync } from "node:fs";
 import { messageOf, packageFile, tryParse } from "../../rig/index.js";
-import { Escape, within } from "./program/paths.js";
+import { OutsideWorkspace, within } from "./program/paths.js";
 
 export const WORKSPACE = "WIRERIG_GATE_WORKSPACE";
 
@@ -26,18 +26,10 @@ export async function asResult(work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {
-    const code =
-      error instanceof Escape
-        ? "path_leaves_workspace"
-        : error instanceof Declined
-          ? error.code
-          : undefined;
-    return {
-      status: code ? "refused" : "failed",
-      exitCode: null,
-      ...(code && { code }),
-      reason: messageOf(error),
-    };
+    const reason = messageOf(error);
+    if (!(error instanceof OutsideWorkspace || error instanceof Declined))
+      return { status: "failed", exitCode: null, reason };
+    return { status: "refused", exitCode: null, code: error.code, reason };
   }
 }
 

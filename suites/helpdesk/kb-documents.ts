@@ -1,4 +1,4 @@
-import { parse } from "yaml";
+import { parse, parseDocument, visit } from "yaml";
 import { messageOf } from "../../rig/index.js";
 
 /** The text under one heading, for one audience. */
@@ -12,12 +12,24 @@ export interface Excerpt {
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s;
 const PUBLIC = ["public", "customer", "customers", "everyone", "all", "user", "users"];
 
+function aliasesResolve(yaml: string): boolean {
+  const document = parseDocument(yaml);
+  let resolve = true;
+  visit(document, {
+    Alias(_, alias) {
+      resolve &&= alias.resolve(document) !== undefined;
+    },
+  });
+  return resolve;
+}
+
 function fieldsOf(frontMatter: string): [string, unknown][] {
   try {
     return Object.entries(Object(parse(frontMatter, { prettyErrors: false, logLevel: "error" })));
   } catch (error) {
     throw new Error(
-      /alias count/.test(messageOf(error))
+      // The parser throws this type for too many aliases, and for one with no anchor.
+      error instanceof ReferenceError && aliasesResolve(frontMatter)
         ? "its front matter has too many aliases. Write the values out"
         : `its front matter is not YAML: ${messageOf(error)}`,
     );
@@ -37,15 +49,15 @@ const MARKER = /<!--\s*(\/|end)?[-_ ]*(?:staff|internal)(?:[-_ ]?only\b[^>]*|\s*
 
 /** Throws if the front matter is not YAML. */
 export function excerptsOf(document: string, markdown: string): Excerpt[] {
-  const whole = markdown.replace(/\r\n?/g, "\n");
-  const [matched = "", frontMatter = ""] = FRONT_MATTER.exec(whole) ?? [];
-  if (!matched && /^\s*---[ \t]*\n/.test(whole))
+  const source = markdown.replace(/\r\n?/g, "\n");
+  const [matched = "", frontMatter = ""] = FRONT_MATTER.exec(source) ?? [];
+  if (!matched && /^\s*---[ \t]*\n/.test(source))
     throw new Error("its front matter has no closing ---");
   let depth = 0;
   const forStaff = isForStaff(frontMatter);
   const headings = { public: document, staff: document };
   // Text and each marker's capture come in turns.
-  return whole
+  return source
     .slice(matched.length)
     .split(MARKER)
     .flatMap((part, index) => {
@@ -59,21 +71,10 @@ export function excerptsOf(document: string, markdown: string): Excerpt[] {
         .split(/^(?=#+[ \t\u00a0])/m)
         .flatMap((section): Excerpt[] => {
           const [, heading, text = ""] = /^(?:#+[ \t\u00a0]+(.*\S))?([\s\S]*)$/.exec(section) ?? [];
-          if (heading)
-            Object.assign(
-              headings,
-              staff_only ? { staff: heading } : { staff: heading, public: heading },
-            );
-          return text.trim()
-            ? [
-                {
-                  document,
-                  heading: headings[staff_only ? "staff" : "public"],
-                  text: text.trim(),
-                  staff_only,
-                },
-              ]
-            : [];
+          if (heading) headings.staff = heading;
+          if (heading && !staff_only) headings.public = heading;
+          const under = headings[staff_only ? "staff" : "public"];
+          return text.trim() ? [{ document, heading: under, text: text.trim(), staff_only }] : [];
         });
     });
 }

@@ -1,15 +1,11 @@
 // What an API means by an error status. Its words are from errors in public reports, as of 2026-12.
 import type { FailedRequest, ModelError } from "../../util/errors.js";
+import type { SdkClient } from "./sdk.js";
 import { isTooLarge } from "./too-large.js";
 
-export interface Api {
-  address: string;
-  keyName: string;
-  /** For a 404. */
-  addressAdvice: string;
-}
+export type Api = SdkClient & { keyName: string };
 
-export interface Refusal {
+export interface ErrorResponse {
   status: number;
   message: string;
   /** As JSON. A code or a gateway's quote of its upstream may be only here. */
@@ -29,7 +25,7 @@ function isOutOfMoney(status: number, said: string): boolean {
 }
 
 export function diagnose(
-  { status, message, body }: Refusal,
+  { status, message, body }: ErrorResponse,
   { address, keyName, addressAdvice }: Api,
 ): Diagnosis {
   const said = `${message} ${body}`;
@@ -75,6 +71,6 @@ export function diagnose(
     return fatal("The effort was refused", "Give another --effort, or leave it out.");
   if ([429, 503, 529].includes(status))
     return ["other", `The model API is overloaded or limits the rate: ${message}`, "overload"];
-  const mayPass = status >= 500 || status === 408 || status === 409;
-  return ["other", `The model API failed: ${message}`, mayPass ? "transient" : undefined];
+  const isTransient = status >= 500 || status === 408 || status === 409;
+  return ["other", `The model API failed: ${message}`, isTransient ? "transient" : undefined];
 }
