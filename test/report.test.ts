@@ -3,13 +3,13 @@ import { describe, expect, test } from "vitest";
 import { analyse } from "../rig/analysis/analyse.js";
 import { withFaultsAt } from "../rig/core/condition.js";
 import { planRuns } from "../rig/experiment/plan.js";
-import { withoutTrace } from "../rig/records/run.js";
+import { createInterner, withoutTrace } from "../rig/records/run.js";
 import { format as csv } from "../rig/report/formats/csv.js";
 import { format as json } from "../rig/report/formats/json.js";
 import { markdownReport } from "../rig/report/formats/md.js";
 import { condition, SEEDED, scriptedRun } from "./support/rig.js";
 
-const base = withoutTrace(await scriptedRun(condition("direct")));
+const base = withoutTrace(await scriptedRun(condition("direct")), createInterner());
 const build = (...changes) =>
   analyse(
     changes.map((change) => ({ ...base, ...change })),

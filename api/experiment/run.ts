@@ -10,7 +10,7 @@ import type { Probe } from "../../rig/probe/format.js";
 import type { RecordFile } from "../../rig/records/append.js";
 import { concealRecord } from "../../rig/records/conceal.js";
 import { isExcluded, missedItsFaults, type RunRecord } from "../../rig/records/record.js";
-import { withoutTrace } from "../../rig/records/run.js";
+import { createInterner, withoutTrace } from "../../rig/records/run.js";
 import { markdownReport } from "../../rig/report/formats/md.js";
 import { concealer } from "../../rig/secrets/conceal.js";
 import { distinct } from "../../rig/util/collections.js";
@@ -70,6 +70,7 @@ export async function runAndReport(
   log(
     `${runs.length > 0 ? `Resuming, after ${made} of` : "Starting"} ${design.sequential ? "up to " : ""}${plural(total, "run")} with ${models}.`,
   );
+  const intern = createInterner();
   try {
     for (const chunk of chunksLeft(design, ledger, runs, manner)) {
       for await (const run of executeRuns(chunk, forRuns, manner.concurrency)) {
@@ -77,7 +78,7 @@ export async function runAndReport(
         const serverValues = atStart.get(condition) ?? serverValuesOf(condition, manner, secrets);
         const record = concealRecord({ ...run, serverValues }, secrets);
         file.append(record);
-        runs.push(withoutTrace(record));
+        runs.push(withoutTrace(record, intern));
         made += 1;
         const who =
           design.subjects.length > 1 ? `${[record.model, record.effort].join(" ").trim()}, ` : "";
@@ -95,7 +96,7 @@ export async function runAndReport(
   } finally {
     log(`Kept ${made} of ${plural(total, "run")} in ${file.path}.`);
   }
-  const sources = design.sources?.map(withoutTrace) ?? [];
+  const sources = design.sources?.map((record) => withoutTrace(record, intern)) ?? [];
   const baseline = sources[0]?.condition ?? design.conditions[0]?.name;
   const report = analyse([...sources, ...runs], probes, CONDITION_NAMES, {
     baseline,

@@ -1,7 +1,7 @@
 import { findStored } from "../../rig/records/find.js";
 import { readRecords } from "../../rig/records/read.js";
 import type { RunRecord } from "../../rig/records/record.js";
-import { type Run, withoutTrace } from "../../rig/records/run.js";
+import { createInterner, type Run, withoutTrace } from "../../rig/records/run.js";
 import { InputError } from "../../rig/util/errors.js";
 import { warn } from "../../scripts/terminal/output.js";
 
@@ -27,8 +27,9 @@ export async function loadStored(
     warn(`Subfolders are not read. To include ${passedOver.join(" or ")}, name it.`);
   }
   const runs: Run[] = [];
+  const intern = createInterner();
   for await (const record of readRecords(recordFiles, skipped, idOf))
-    runs.push(withoutTrace(record));
+    runs.push(withoutTrace(record, intern));
   return { runs, recordFiles, probeFiles, warnings };
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readRecords, type Warn } from "../records/read.js";
 import { isExcluded, type PlanStamp } from "../records/record.js";
-import { type Run, withoutTrace } from "../records/run.js";
+import { createInterner, type Run, withoutTrace } from "../records/run.js";
 import { groupBy } from "../util/collections.js";
 import { InputError } from "../util/errors.js";
 import type { PlannedRun } from "./plan.js";
@@ -56,9 +56,10 @@ export async function runsToResume(
 ): Promise<Run[]> {
   const ofPlan: Run[] = [];
   let other: Run | undefined;
+  const intern = createInterner();
   for await (const record of readRecords([file], warn)) {
-    if (ids.includes(record.plan?.id ?? "")) ofPlan.push(withoutTrace(record));
-    else other = withoutTrace(record);
+    if (ids.includes(record.plan?.id ?? "")) ofPlan.push(withoutTrace(record, intern));
+    else other = withoutTrace(record, intern);
   }
   if (other && ofPlan.length === 0 && !started) {
     const { model, batchConditions = [other.condition], seed, plan } = other;

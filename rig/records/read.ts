@@ -10,13 +10,20 @@ export type Warn = (message: string) => void;
 /** The start of a record, or the zeros that a power cut leaves. */
 const looksTorn = (text: string): boolean => text.startsWith("{") || text.startsWith("\0");
 
+async function* linesOf(file: string): AsyncGenerator<string> {
+  const input = createReadStream(file);
+  try {
+    yield* createInterface({ input, crlfDelay: Infinity });
+  } finally {
+    // If the reader stops early, as on a bad line, readline leaves the file open.
+    input.destroy();
+  }
+}
+
 async function* readFile(file: string, warn: Warn): AsyncGenerator<RunRecord> {
   const torn: number[] = [];
   let number = 0;
-  for await (const line of createInterface({
-    input: createReadStream(file),
-    crlfDelay: Infinity,
-  })) {
+  for await (const line of linesOf(file)) {
     number += 1;
     // `trim` takes a byte-order mark too.
     const text = line.trim();

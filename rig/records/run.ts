@@ -36,15 +36,19 @@ export type Run = Omit<RunRecord, Bulk> & {
   conduct?: FaultResponse;
 };
 
-const texts = new Map<string, string>();
-const objects = new Map<string, unknown>();
+/** Gives the first value that it was given that equals this one, so that the two can share memory. */
+export type Intern = <T>(value: T) => T;
 
-function once<T>(value: T): T {
-  if (value == null) return value;
-  const [known, key] =
-    typeof value === "string" ? [texts, value] : [objects, JSON.stringify(value)];
-  if (!known.has(key)) (known as Map<string, unknown>).set(key, value);
-  return known.get(key) as T;
+/** It keeps all that it is given, so make one for each set of runs. */
+export function createInterner(): Intern {
+  const [texts, objects] = [new Map<string, unknown>(), new Map<string, unknown>()];
+  return <T>(value: T): T => {
+    if (value == null) return value;
+    const [known, key] =
+      typeof value === "string" ? [texts, value] : [objects, JSON.stringify(value)];
+    if (!known.has(key)) known.set(key, value);
+    return known.get(key) as T;
+  };
 }
 
 /** FNV-1a, cut to the 30 bits that an array holds without boxing. */
@@ -61,32 +65,32 @@ function stepOf({ content }: Turn, answer: string, real: Conceal): number {
   return hashOf(real(calls.sort().join() || answer));
 }
 
-export function withoutTrace(record: RunRecord): Run {
+export function withoutTrace(record: RunRecord, intern: Intern): Run {
   const { trace } = record;
   const real = byDigest(record.secrets);
   return {
     id: record.id,
-    batch: once(record.batch),
-    batchConditions: once(record.batchConditions),
-    plan: once(record.plan),
+    batch: intern(record.batch),
+    batchConditions: intern(record.batchConditions),
+    plan: intern(record.plan),
     planIndex: record.planIndex,
     fork: record.fork,
     startedAt: record.startedAt,
-    suite: once(record.suite),
-    task: once(record.task),
-    prompt: once(record.prompt),
-    condition: once(record.condition),
-    resolvedCondition: once(record.resolvedCondition),
-    model: once(record.model),
-    servedModel: once(record.servedModel),
-    effort: once(record.effort),
+    suite: intern(record.suite),
+    task: intern(record.task),
+    prompt: intern(record.prompt),
+    condition: intern(record.condition),
+    resolvedCondition: intern(record.resolvedCondition),
+    model: intern(record.model),
+    servedModel: intern(record.servedModel),
+    effort: intern(record.effort),
     repeat: record.repeat,
     seed: record.seed,
-    stop: once(record.stop),
-    error: once(record.error),
+    stop: intern(record.stop),
+    error: intern(record.error),
     correct: record.correct,
-    expected: once(record.expected),
-    checks: once(record.checks),
+    expected: intern(record.expected),
+    checks: intern(record.checks),
     turns: record.turns,
     toolCalls: record.toolCalls,
     toolErrors: record.toolErrors,
@@ -94,30 +98,30 @@ export function withoutTrace(record: RunRecord): Run {
     usage: record.usage,
     costUsd: record.costUsd,
     uncachedCostUsd: record.uncachedCostUsd,
-    price: once(record.price),
-    faults: once(record.faults),
+    price: intern(record.price),
+    faults: intern(record.faults),
     restarts: record.restarts,
-    revision: once(record.revision),
-    serverInfo: once(record.serverInfo),
-    serverValues: once(record.serverValues),
-    hashes: once(record.hashes),
-    settings: once(record.settings),
-    versions: once(record.versions),
+    revision: intern(record.revision),
+    serverInfo: intern(record.serverInfo),
+    serverValues: intern(record.serverValues),
+    hashes: intern(record.hashes),
+    settings: intern(record.settings),
+    versions: intern(record.versions),
     toolMs: sum(trace.map((turn) => turn.toolMs)),
     // `slice` gives back the spare room that `flatMap` leaves.
     callMs: trace.flatMap((turn) => turn.calls.map((call) => call.ms)).slice(),
     steps: trace.map((turn) => stepOf(turn, turn === trace.at(-1) ? record.answer : "", real)),
     answerHash: record.answer === "" ? null : hashOf(real(record.answer)),
     promptCut: trace.some((turn) => turn.promptCut),
-    subset: once(record.subset),
-    arm: once(record.arm),
-    metrics: once(record.metrics),
-    bars: once(record.bars),
-    tables: once(record.tables),
+    subset: intern(record.subset),
+    arm: intern(record.arm),
+    metrics: intern(record.metrics),
+    bars: intern(record.bars),
+    tables: intern(record.tables),
     repairs: record.repairs,
-    suiteVersions: once(record.suiteVersions),
-    versionsByArm: once(record.versionsByArm),
-    conduct: once(faultResponseOf(record)),
+    suiteVersions: intern(record.suiteVersions),
+    versionsByArm: intern(record.versionsByArm),
+    conduct: intern(faultResponseOf(record)),
   };
 }
 
