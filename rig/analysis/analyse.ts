@@ -2,12 +2,13 @@ import { withoutDate } from "../models/prices.js";
 import type { Probe } from "../probe/format.js";
 import { isExcluded } from "../records/record.js";
 import type { Run } from "../records/run.js";
-import { distinct, groupBy } from "../util/collections.js";
+import { compact, distinct, groupBy } from "../util/collections.js";
 import { type Baselines, matchUp } from "./baseline.js";
 import { accuracyAlone, compare, type Rows } from "./comparison.js";
 import { summarise } from "./group.js";
 import { type Pool, poolRuns } from "./pooling.js";
 import { DEFAULT_MARGIN } from "./stats/verdict.js";
+import { oldestFirst } from "./units.js";
 import { sectionWarnings } from "./warnings.js";
 
 /** The rows for one suite, model and effort: those that it makes sense to compare. */
@@ -45,13 +46,11 @@ function setupOf(runs: Run[]): string {
     distinct(runs.map((run) => run.suiteVersions)).flatMap((each) => Object.entries(each ?? {})),
     ([name]) => name,
   );
-  const held = versions.map(
-    (alike) =>
-      `${alike[0][0]}: ${distinct(alike.map(([, value]) => value))
-        .sort()
-        .join(", ")}`,
-  );
-  return [...sentences, ...(held.length > 0 ? [`The suite's ${held.join("; ")}.`] : [])].join(" ");
+  const held = versions.map((alike) => {
+    const values = distinct(alike.map(([, value]) => value)).sort();
+    return `${alike[0][0]}: ${values.join(", ")}`;
+  });
+  return compact([...sentences, held.length > 0 && `The suite's ${held.join("; ")}.`]).join(" ");
 }
 
 export interface Judging extends Baselines {
@@ -71,7 +70,7 @@ export function analyse(
   builtIn: string[],
   judging: Judging = {},
 ): Report {
-  const byAge = runs.toSorted((a, b) => (a.startedAt < b.startedAt ? -1 : 1));
+  const byAge = oldestFirst(runs);
   const given = distinct(distinct(byAge.map((run) => run.batchConditions ?? run.condition)).flat());
   const order = given.every((name) => builtIn.includes(name)) ? builtIn : given;
   const rank = ({ runs: [first] }: Pool): number => order.indexOf(first.condition);
@@ -88,20 +87,9 @@ export function analyse(
     const { matchups, warnings: unmatched } = matchUp(pools, judging);
     const margin =
       judging.margin ?? alike.find((run) => run.plan?.margin)?.plan?.margin ?? DEFAULT_MARGIN;
-    const comparisons = compare(matchups, margin);
-    warnings.push(
-      ...unmatched,
-      ...sectionWarnings({ groups, pools, comparisons, matchups }, alike),
-    );
-    return {
-      title: titleOf(alike),
-      setup: setupOf(alike),
-      groups,
-      pools,
-      comparisons,
-      matchups,
-      warnings,
-    };
+    const rows = { groups, pools, comparisons: compare(matchups, margin), matchups };
+    warnings.push(...unmatched, ...sectionWarnings(rows, alike));
+    return { title: titleOf(alike), setup: setupOf(alike), ...rows, warnings };
   });
   return { sections, probes };
 }
@@ -132,19 +120,13 @@ export function stoppingReason(
 
 /** A lost shard, or a command that was stopped, must not pass for a whole experiment. */
 export function unfinishedPlans(runs: Run[]): string[] {
-  return groupBy(
-    runs.filter((run) => run.plan?.design === "fixed"),
-    (run) => run.plan?.id,
-  ).flatMap((ofPlan) => {
-    const made = distinct(
-      ofPlan.filter((run) => !isExcluded(run)).map((run) => run.planIndex),
-    ).length;
+  const fixed = runs.filter((run) => run.plan?.design === "fixed");
+  return groupBy(fixed, (run) => run.plan?.id).flatMap((ofPlan) => {
+    const made = new Set(ofPlan.filter((run) => !isExcluded(run)).map((run) => run.planIndex)).size;
     const [{ plan }] = ofPlan;
-    return plan && made < plan.runs
-      ? [
-          `Plan ${plan.id} has ${made} of its ${plan.runs} runs here. ${plan.shard ? "Add its other shards" : "Finish it with --resume"}.`,
-        ]
-      : [];
+    if (!plan || made >= plan.runs) return [];
+    const remedy = plan.shard ? "Add its other shards" : "Finish it with --resume";
+    return `Plan ${plan.id} has ${made} of its ${plan.runs} runs here. ${remedy}.`;
   });
 }
 

@@ -1,5 +1,5 @@
 import { type Agreement, agreementOf, firstDifferences } from "./behaviour.js";
-import type { Group } from "./group.js";
+import type { Group, RowName } from "./group.js";
 import type { ReplaySummary } from "./identical.js";
 import {
   accuracyResults,
@@ -15,14 +15,7 @@ import { yesOrNoMetrics } from "./suite-metrics.js";
 import { countOf, type Units } from "./units.js";
 
 /** One row against the baseline. Its own result is for accuracy. */
-export interface Comparison extends Result {
-  suite: string;
-  model: string;
-  effort: string | null;
-  subset: string | null;
-  condition: string;
-  arm: string | null;
-  variant: number | null;
+export interface Comparison extends RowName, Result {
   baseline: string;
   baselineArm: string | null;
   baselineVariant: number | null;
@@ -68,26 +61,20 @@ export const accuracyAlone = (matchups: Matchup[], margin: number): Result[] =>
 export function compare(matchups: Matchup[], margin: number): Comparison[] {
   const all = matchups.map(prepare);
   const accuracy = accuracyResults(all, margin);
-  const amounts = AMOUNT_NAMES.map((amount) => ({
-    amount,
-    results: amountResults(all, amount, margin),
-  }));
-  const own = yesOrNoMetrics(
-    matchups.flatMap(({ pool, baseline }) => [...pool.runs, ...baseline.runs]),
-  ).map((name) => {
+  const amounts = AMOUNT_NAMES.map((name) => ({ name, results: amountResults(all, name, margin) }));
+  const runs = matchups.flatMap(({ pool, baseline }) => [...pool.runs, ...baseline.runs]);
+  const ofSuite = yesOrNoMetrics(runs).map((name) => {
     const scored = all.map((each) => onMetric(each, name));
-    const results = accuracyResults(scored, margin);
-    return {
-      name,
-      results: scored.map(({ units }, index) => ({
-        ...(results[index] as Result),
-        unit: units.unit,
-        units: countOf(units),
-      })),
-    };
+    const results = accuracyResults(scored, margin).map((result, index) => {
+      const { units } = scored[index] as Sample;
+      return { ...result, unit: units.unit, units: countOf(units) };
+    });
+    return { name, results };
   });
   return matchups.map(({ pool, baseline }, index) => {
     const { units } = all[index] as Sample;
+    const byName = <T>(metrics: { name: string; results: T[] }[]): Record<string, T> =>
+      Object.fromEntries(metrics.map(({ name, results }) => [name, results[index] as T]));
     const [{ suite, subset = null, model, effort, condition, arm = null }] = pool.runs;
     return {
       ...{ suite, subset, model, effort, condition, arm, variant: pool.variant },
@@ -101,12 +88,8 @@ export function compare(matchups: Matchup[], margin: number): Comparison[] {
       design: units.sequential ? "sequential" : "fixed",
       method: methodOf(units),
       margin,
-      metrics: Object.fromEntries(
-        amounts.map(({ amount, results }) => [amount, results[index]]),
-      ) as Comparison["metrics"],
-      suiteMetrics: Object.fromEntries(
-        own.map(({ name, results }) => [name, results[index]]),
-      ) as Comparison["suiteMetrics"],
+      metrics: byName(amounts) as Comparison["metrics"],
+      suiteMetrics: byName(ofSuite),
       agreement: agreementOf(units),
       firstDifference: firstDifferences(units),
     };

@@ -34,11 +34,8 @@ export function lostRuns(sides: Pair): Pair {
   if (lost.every((runs) => runs.length === 0)) return [[], []];
   // A grader that failed gave no answer key, and runs are paired by that too.
   const taskOf = ({ task, prompt, seed }: Run): string => JSON.stringify([task, prompt, seed]);
-  const keys = new Map(
-    sides
-      .flat()
-      .flatMap((run) => (run.expected === undefined ? [] : [[taskOf(run), run.expected]])),
-  );
+  const keyed = sides.flat().filter((run) => run.expected !== undefined);
+  const keys = new Map(keyed.map((run) => [taskOf(run), run.expected]));
   return lost.map((runs) =>
     runs.map((run) => ({ ...run, expected: run.expected ?? keys.get(taskOf(run)) })),
   ) as Pair;

@@ -19,11 +19,10 @@ export type FaultResponseRates = Record<
 export function faultResponseRates(runs: Run[]): FaultResponseRates | null {
   const met = runs.filter((run) => run.conduct);
   if (met.length === 0) return null;
-  const rate = (test: (conduct: FaultResponse) => boolean | null): Rate | null =>
-    rateOf(
-      met.filter((run) => test(run.conduct as FaultResponse) !== null),
-      (run) => test(run.conduct as FaultResponse) === true,
-    );
+  const rate = (test: (response: FaultResponse) => boolean | null): Rate | null => {
+    const known = met.filter((run) => test(run.conduct as FaultResponse) !== null);
+    return rateOf(known, (run) => test(run.conduct as FaultResponse) === true);
+  };
   const ending = (name: FaultResponse["ending"]): Rate | null =>
     rate((conduct) => conduct.ending === name);
   return {

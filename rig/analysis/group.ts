@@ -11,29 +11,32 @@ import { scoreOf } from "./metrics.js";
 import type { Pool } from "./pooling.js";
 import { type Rate, rateOf, type Share, shareOf } from "./shares.js";
 import { passHatK } from "./stats/proportions.js";
+import type { Score } from "./stats/wilson.js";
 import { type SuiteMetrics, suiteMetricsOf } from "./suite-metrics.js";
 import { byTask, independent } from "./units.js";
 
 const LARGEST_K = 10;
 
-interface TaskScore {
+interface TaskScore extends Score {
   task: string;
   seed: number;
-  n: number;
-  correct: number;
 }
 
-/** One row of a report. Means are per counted run, and null where there is nothing to average. */
-export interface Group extends SuiteMetrics {
+/** What tells one row from another. */
+export interface RowName {
   suite: string;
   subset: string | null;
+  model: string;
+  effort: string | null;
   condition: string;
   arm: string | null;
   variant: number | null;
+}
+
+/** One row of a report. Means are per counted run, and null where there is nothing to average. */
+export interface Group extends RowName, SuiteMetrics {
   resolvedCondition: Condition;
-  model: string;
   servedModel: string | null;
-  effort: string | null;
   /** Counted runs. Those that are `excluded` come on top. */
   n: number;
   correct: number;
@@ -149,6 +152,12 @@ export function summarise({ runs: all, variant }: Pool): Group {
     forkSavedTokens: all[0].fork ? savedByForking(runs) : null,
   };
 }
+
+/** The names that any of the rows has in a field, in the order in which they first come. */
+export const namesAcross = (
+  groups: Group[],
+  field: "checks" | "metrics" | "bars" | "tables",
+): string[] => distinct(groups.flatMap((group) => Object.keys(group[field])));
 
 /** How long the calls of a row's counted runs took. */
 export function callTimesOf({ runs }: Pool): { calls: number; quantiles: number[] } {

@@ -2,7 +2,7 @@
 
 import { isExcluded, missedItsFaults } from "../records/record.js";
 import type { Run } from "../records/run.js";
-import { sum } from "../util/collections.js";
+import { compact, sum } from "../util/collections.js";
 import { plural } from "../util/text.js";
 import { lostRuns, placeOf, type Supposing, standsIn } from "./exclusions.js";
 import { type Amount, type AmountData, accuracyEstimator, amountData } from "./metrics.js";
@@ -121,14 +121,9 @@ function withLost({ counted, lost }: Sample, supposing: Supposing): Units {
 
 /** In step with `data`. Those that have an estimator are one family, for Holm's correction. */
 function judgeAll(data: AmountData[], rules: Rules, project: boolean): (Judgement | undefined)[] {
-  const judgements = judge(
-    data.flatMap(({ estimator }) => (typeof estimator === "string" ? [] : [estimator])),
-    rules,
-    { project },
-  );
-  return data.map(({ estimator }) =>
-    typeof estimator === "string" ? undefined : judgements.shift(),
-  );
+  const estimators = data.map(({ estimator }) => typeof estimator !== "string" && estimator);
+  const judgements = judge(compact(estimators), rules, { project });
+  return estimators.map((estimator) => (estimator ? judgements.shift() : undefined));
 }
 
 function supposedData(sample: Sample, measure: Measure, supposing: Supposing): AmountData {

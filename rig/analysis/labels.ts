@@ -1,9 +1,10 @@
-// What rows and metrics are called, in warnings and reports alike.
+// What rows are called, in warnings and reports alike.
 
-import { type Condition, titleOf } from "../core/condition.js";
+import { titleOf } from "../core/condition.js";
 import type { Comparison } from "./comparison.js";
+import type { Group } from "./group.js";
 
-type Row = Pick<Comparison, "condition" | "arm" | "variant">;
+type Row = Pick<Group, "condition" | "arm" | "variant">;
 
 export const labelOf = ({ condition, arm, variant }: Row): string =>
   `${titleOf({ name: condition, arm: arm ?? undefined })}${variant === null ? "" : ` #${variant}`}`;
@@ -12,7 +13,7 @@ export const baselineLabelOf = ({ baseline, baselineArm, baselineVariant }: Comp
   labelOf({ condition: baseline, arm: baselineArm, variant: baselineVariant });
 
 /** Such as "crash at call 2". --fault-at moves a fault, so the condition's name can't tell. */
-export function faultsOf({ resolvedCondition }: { resolvedCondition: Condition }): string {
+export function faultsOf({ resolvedCondition }: Group): string {
   const described = resolvedCondition.faults.map(({ kind, at: { tool, call, chance } }) => {
     const noun = tool === undefined ? "call" : `${tool} call`;
     const odds = chance === undefined ? "" : ` with chance ${chance}`;
@@ -20,3 +21,7 @@ export function faultsOf({ resolvedCondition }: { resolvedCondition: Condition }
   });
   return described.join(", ");
 }
+
+/** Such as "end_turn 3". */
+export const stopsOf = ({ stops }: Group): string[] =>
+  Object.entries(stops).map((pair) => pair.join(" "));

@@ -2,7 +2,7 @@
 
 import { titleOf } from "../core/condition.js";
 import type { Run } from "../records/run.js";
-import { groupBy } from "../util/collections.js";
+import { compact, groupBy } from "../util/collections.js";
 import { differences, serverTraits, TRAITS, type Trait } from "./traits.js";
 
 export interface Pool {
@@ -55,20 +55,12 @@ export function poolRuns(runs: Run[]): { pools: Pool[]; warnings: string[] } {
     poolCondition(ofCondition, warnings),
   );
   const shared = TRAITS.filter((trait) => !trait.belongsToCondition);
-  const mixed = [
-    differences(
-      runs,
-      shared.filter((trait) => !trait.belongsToArm),
-    ),
-    ...groupBy(runs, (run) => [run.arm]).map((ofArm) =>
-      differences(
-        ofArm,
-        shared.filter((trait) => trait.belongsToArm),
-      ),
-    ),
-  ]
-    .filter(Boolean)
-    .join("; ");
+  const acrossArms = shared.filter((trait) => !trait.belongsToArm);
+  const withinArms = shared.filter((trait) => trait.belongsToArm);
+  const mixed = compact([
+    differences(runs, acrossArms),
+    ...groupBy(runs, (run) => [run.arm]).map((ofArm) => differences(ofArm, withinArms)),
+  ]).join("; ");
   if (mixed) warnings.push(`These runs were not all made alike. They differ in ${mixed}.`);
   return { pools, warnings };
 }

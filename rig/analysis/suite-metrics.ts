@@ -74,9 +74,7 @@ function barOf(runs: Run[], name: string, lost: Run[]): Bar {
     (run) => run.stop === "grader_error" || run.bars?.[name] !== undefined,
   );
   const doubt =
-    unknown.length > 0
-      ? `${plural(unknown.length, "excluded run")} could have missed it`
-      : undefined;
+    unknown.length > 0 && `${plural(unknown.length, "excluded run")} could have missed it`;
   const caveat = passed ? (signOfInaction(runs, name) ?? doubt) : undefined;
   return { count, of: repeats.length, passed, ...(caveat && { caveat }) };
 }

@@ -75,24 +75,19 @@ function valueTraits(name: string, runs: ServerFacts[]): Trait<ServerFacts>[] {
     if (value === null || typeof value === "string") return value && JSON.stringify(value);
     return isKeyed(value.digest) ? "a secret" : "a token";
   };
+  const digestBy =
+    (method: string) =>
+    (run: ServerFacts): string | null =>
+      methodOf(digestIn(run)) === method ? digestIn(run) : null;
+  const keyOf = (run: ServerFacts): string | null =>
+    isKeyed(digestIn(run)) ? methodOf(digestIn(run)) : null;
+  const ofDigests = [
+    ...methods.map((method) => ofCondition(`the value of ${name}`, digestBy(method), splits)),
+    ofCondition(`the digest key, so ${name} could not be compared`, keyOf, false),
+  ];
   return [
     ofCondition(name, kindOf, splits),
-    ...methods.map((method) => ({
-      ...ofCondition(
-        `the value of ${name}`,
-        (run: ServerFacts) => (methodOf(digestIn(run)) === method ? digestIn(run) : null),
-        splits,
-      ),
-      opaque: true,
-    })),
-    {
-      ...ofCondition(
-        `the digest key, so ${name} could not be compared`,
-        (run: ServerFacts) => (isKeyed(digestIn(run)) ? methodOf(digestIn(run)) : null),
-        false,
-      ),
-      opaque: true,
-    },
+    ...ofDigests.map((each) => ({ ...each, opaque: true })),
   ];
 }
 

@@ -28,14 +28,13 @@ export const byTask = (runs: Run[]): Run[][] => groupBy(runs, taskOf);
 
 const familyOf = (run: Run): string => run.fork?.source ?? run.id;
 
+export const oldestFirst = (runs: Run[]): Run[] =>
+  runs.toSorted((a, b) => (a.startedAt < b.startedAt ? -1 : 1));
+
 /** Forks of one run share its start, so only the first counts. */
 export function independent(runs: Run[]): Run[] {
-  return runs.some((run) => run.fork)
-    ? groupBy(
-        runs.toSorted((a, b) => (a.startedAt < b.startedAt ? -1 : 1)),
-        familyOf,
-      ).map(([first]) => first)
-    : runs;
+  if (!runs.some((run) => run.fork)) return runs;
+  return groupBy(oldestFirst(runs), familyOf).map(([first]) => first);
 }
 
 export const meanOf = (runs: Run[], read: (run: Run) => number): number =>
@@ -69,10 +68,8 @@ export function matched(pair: Pair): [Run, Run][] {
 
 /** Takes counted runs alone. */
 export function unitsOf(condition: Run[], baseline: Run[]): Units {
-  const { pairs: tasks, unpaired } = pairUp(
-    [independent(condition), independent(baseline)],
-    taskOf,
-  );
+  const sides: Pair = [independent(condition), independent(baseline)];
+  const { pairs: tasks, unpaired } = pairUp(sides, taskOf);
   const sequential = tasks.some((pair) =>
     pair.some((side) => side.some((run) => run.plan?.design === "sequential")),
   );

@@ -3,7 +3,7 @@
 import { isBuiltIn } from "../core/condition.js";
 import { isExcluded } from "../records/record.js";
 import type { Run } from "../records/run.js";
-import { distinct, groupBy } from "../util/collections.js";
+import { compact, distinct, groupBy } from "../util/collections.js";
 import { plural } from "../util/text.js";
 import { signOfInaction } from "./bar-caveat.js";
 import type { Comparison, Matchup, Rows } from "./comparison.js";
@@ -22,10 +22,8 @@ function faultWarnings(groups: Group[]): string[] {
 }
 
 function cutWarnings(runs: Run[]): string[] {
-  return groupBy(
-    runs.filter((run) => run.promptCut),
-    (run) => run.condition,
-  ).map(
+  const all = runs.filter((run) => run.promptCut);
+  return groupBy(all, (run) => run.condition).map(
     (cut) =>
       `The model's server cut the prompt in ${plural(cut.length, "run")} of ${cut[0].condition}, so they don't show what the tools can do. Give the model a larger context, and run again.`,
   );
@@ -47,37 +45,25 @@ function timeWarnings(matchups: Matchup[], comparisons: Comparison[]): string[] 
     const { verdict, ...comparison } = comparisons[index] as Comparison;
     const batches = new Set(baseline.runs.map((run) => run.batch));
     const condition = pool.runs[0].resolvedCondition;
-    const isOwn = !isBuiltIn(condition);
+    const differs = verdict === "better" || verdict === "worse";
     const apart = !pool.runs.some((run) => batches.has(run.batch));
-    return (verdict === "better" || verdict === "worse") &&
-      isOwn &&
-      condition.faults.length === 0 &&
-      apart
-      ? [
-          `${labelOf(comparison)} and ${comparison.baseline} were run at different times, so anything else that changed, such as the data, shows as their difference. To rule that out, run both in one experiment.`,
-        ]
-      : [];
+    if (!differs || !apart || isBuiltIn(condition) || condition.faults.length > 0) return [];
+    return `${labelOf(comparison)} and ${comparison.baseline} were run at different times, so anything else that changed, such as the data, shows as their difference. To rule that out, run both in one experiment.`;
   });
 }
 
 function taskWarnings(groups: Group[], runs: Run[]): string[] {
   const mixOf = ({ tasks, n }: Group): unknown =>
     tasks.map((each) => [each.task, each.seed, each.n / n]);
-  const mixes = groupBy(
-    groups.filter((group) => group.n > 0),
-    mixOf,
-  );
+  const counted = groups.filter((group) => group.n > 0);
   const reworded = groupBy(runs, (run) => [run.task, run.seed])
     .filter((same) => distinct(same.map((run) => run.prompt)).length > 1)
     .map(([run]) => run.task);
-  return [
-    ...(mixes.length > 1
-      ? [
-          "The rows don't cover the same tasks and seeds in the same shares. Compare them task by task.",
-        ]
-      : []),
-    ...(reworded.length > 0 ? [`The prompt differs between runs of ${reworded.join(", ")}.`] : []),
-  ];
+  return compact([
+    groupBy(counted, mixOf).length > 1 &&
+      "The rows don't cover the same tasks and seeds in the same shares. Compare them task by task.",
+    reworded.length > 0 && `The prompt differs between runs of ${reworded.join(", ")}.`,
+  ]);
 }
 
 /** Hosts hand a server's instructions to the model, so a run without them may miss what users get. */
@@ -85,11 +71,10 @@ export const unsentInstructions = (names: string[]): string =>
   `The instructions of ${names.join(" and ")} differ, and are not sent to the model, though hosts send them. To measure what they do, run with --instructions.`;
 
 function instructionsWarning(sides: ServerFacts[]): string[] {
-  const unsent = sides.filter((side) => !side.resolvedCondition.instructions);
-  const kinds = groupBy(
-    unsent.filter((side) => instructionsOf(side) !== null),
-    instructionsOf,
+  const unsent = sides.filter(
+    (side) => !side.resolvedCondition.instructions && instructionsOf(side) !== null,
   );
+  const kinds = groupBy(unsent, instructionsOf);
   if (kinds.length < 2) return [];
   return [unsentInstructions(distinct(kinds.map(([first]) => first.resolvedCondition.name)))];
 }

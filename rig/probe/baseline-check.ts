@@ -1,3 +1,4 @@
+import { compact, distinct } from "../util/collections.js";
 import { InputError } from "../util/errors.js";
 import { plural } from "../util/text.js";
 import { byIdentity } from "./compare/calls.js";
@@ -79,62 +80,50 @@ function differencesOf({ name, before, after }: Pair): Found[] {
 /** A gate that passes must not seem to have checked what it didn't. */
 function uncompared({ name, before, after }: Pair): string[] {
   if (!before?.tools || !after?.tools) return [];
-  const [old, now] = [byIdentity(before.calls ?? []), byIdentity(after.calls ?? [])];
+  const [old, now] = [byIdentity(before.calls), byIdentity(after.calls)];
   const unsent = [...old.keys()].filter((id) => !now.has(id));
   const unknown = [...now.keys()].filter((id) => !old.has(id));
-  return [
-    ...(unsent.length > 0
-      ? [
-          `${name}: not compared, as they were not made this time: ${plural(unsent.length, "call")} in the baseline, such as ${unsent[0]}. Give the same --call flags.`,
-        ]
-      : []),
-    ...(unknown.length > 0
-      ? [
-          `${name}: not compared, as the baseline lacks them: ${plural(unknown.length, "call")}, such as ${unknown[0]}. Add them with --accept.`,
-        ]
-      : []),
-  ];
+  return compact([
+    unsent.length > 0 &&
+      `${name}: not compared, as they were not made this time: ${plural(unsent.length, "call")} in the baseline, such as ${unsent[0]}. Give the same --call flags.`,
+    unknown.length > 0 &&
+      `${name}: not compared, as the baseline lacks them: ${plural(unknown.length, "call")}, such as ${unknown[0]}. Add them with --accept.`,
+  ]);
 }
+
+const reaches = <T>(scale: readonly T[], value: T, limit: T | undefined): boolean =>
+  limit !== undefined && scale.indexOf(value) >= scale.indexOf(limit);
 
 function failuresOf(
   paths: PathProbe[],
   differences: BaselineCheck["differences"],
-  { accept, level, severity, tokenBudget }: BaselineCheckOptions,
+  { accept, level, severity, tokenBudget = Infinity }: BaselineCheckOptions,
 ): string[] {
-  const changed =
-    level && !accept
-      ? differences.filter((each) => LEVELS.indexOf(each.level) >= LEVELS.indexOf(level))
-      : [];
+  const changed = differences.filter((each) => !accept && reaches(LEVELS, each.level, level));
   const undecided = changed.filter((each) => each.undecided).length;
   const doubt = undecided > 0 ? `, counting ${undecided} that may break` : "";
-  const serious = severity
-    ? paths
-        .flatMap(({ findings }) => findings)
-        .filter((each) => SEVERITIES.indexOf(each.severity) >= SEVERITIES.indexOf(severity))
-    : [];
-  return [
-    ...paths
-      .filter(({ status }) => status === "failed")
-      .map(({ name }) => `${name} could not be probed.`),
-    ...(changed.length > 0
-      ? [`${plural(changed.length, "change")} at the level ${level} or above${doubt}.`]
-      : []),
-    ...(serious.length > 0
-      ? [`${plural(serious.length, "finding")} of severity ${severity} or above.`]
-      : []),
-    ...paths.flatMap(({ name, tokens }) =>
-      tokens && tokenBudget !== undefined && tokens.total > tokenBudget
-        ? [`${name} takes ${tokens.total} tokens, and the budget is ${tokenBudget}.`]
-        : [],
+  const serious = paths
+    .flatMap(({ findings }) => findings)
+    .filter((each) => reaches(SEVERITIES, each.severity, severity));
+  return compact([
+    ...paths.map(({ name, status }) => status === "failed" && `${name} could not be probed.`),
+    changed.length > 0 &&
+      `${plural(changed.length, "change")} at the level ${level} or above${doubt}.`,
+    serious.length > 0 && `${plural(serious.length, "finding")} of severity ${severity} or above.`,
+    ...paths.map(
+      ({ name, tokens }) =>
+        tokens &&
+        tokens.total > tokenBudget &&
+        `${name} takes ${tokens.total} tokens, and the budget is ${tokenBudget}.`,
     ),
-  ];
+  ]);
 }
 
 /** `--ignore` also applies between the servers of one probe, so those differences count too. */
 function idleIgnores([first, ...others]: PathProbe[], ignore: string[]): string[] {
   if (ignore.length === 0) return [];
   const between = first ? others.flatMap((path) => otherDifferences(first, path)) : [];
-  return unmatched(between, [...new Set(ignore)]).map(
+  return unmatched(between, distinct(ignore)).map(
     (pointer) =>
       `--ignore ${pointer} matched no difference. If it should have, copy the pointer from the "Where" of a row.`,
   );

@@ -17,7 +17,7 @@ export interface CallRequest {
   malformed: boolean;
 }
 
-export interface Offered {
+interface Offered {
   /** The server's name for it. */
   name: string;
   schema: JsonSchema;

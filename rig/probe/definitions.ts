@@ -18,21 +18,6 @@ interface Compared {
   waste: Change[];
 }
 
-function compare(
-  path: PathProbe,
-  tools: ToolDefinition[],
-  baseline: ToolDefinition[] | undefined,
-): Compared {
-  const lean = tools.map((tool) => ({ ...tool, input_schema: leanSchema(tool.input_schema) }));
-  return {
-    path,
-    tools,
-    lean,
-    changes: baseline && diffTools(baseline, tools),
-    waste: diffTools(lean, tools),
-  };
-}
-
 async function countTokens(
   { tools, lean, changes = [], waste }: Compared,
   costs: TokenCosts,
@@ -76,9 +61,13 @@ export async function addDefinitions(
   price: Price | undefined,
 ): Promise<void> {
   const baseline = paths[0]?.tools;
-  const compared = paths.flatMap((path) =>
-    path.tools ? [compare(path, path.tools, baseline)] : [],
-  );
+  const compared = paths.flatMap((path): Compared[] => {
+    const { tools } = path;
+    if (!tools) return [];
+    const lean = tools.map((tool) => ({ ...tool, input_schema: leanSchema(tool.input_schema) }));
+    const changes = baseline && diffTools(baseline, tools);
+    return [{ path, tools, lean, changes, waste: diffTools(lean, tools) }];
+  });
   if (compared.length === 0) return;
   const counts = sum(
     compared.map(

@@ -45,6 +45,17 @@ export function* diffEntries(
   }
 }
 
+/** Items that share an identity are numbered, so that none hides another. */
+export function numbered<T>(items: T[], idOf: (item: T) => string): [string, T][] {
+  const seen = new Map<string, number>();
+  return items.map((item) => {
+    const id = idOf(item);
+    const count = (seen.get(id) ?? 0) + 1;
+    seen.set(id, count);
+    return [count > 1 ? `${id} (${count})` : id, item];
+  });
+}
+
 /** Through JSON, since only what survives it reaches a model. */
 const byName = (tools: Named[]): Entries =>
   tools.map((tool) => [tool.name, JSON.parse(JSON.stringify(tool))]);

@@ -7,9 +7,8 @@ import { groupBy } from "../util/collections.js";
 import { RigFailure } from "../util/errors.js";
 import { excerpt } from "../util/text.js";
 import { CallPlanner, type CallRequest, offeredBy } from "./call-plan.js";
-import { send } from "./calls.js";
 import type { FaultProbe, PathProbe, ProbedCall } from "./format.js";
-import type { Access } from "./inspect.js";
+import { type Access, send } from "./inspect.js";
 
 const LATE_REPLY_MARGIN_MS = 250;
 

@@ -1,8 +1,8 @@
 import type { Condition, OpenPath } from "../core/condition.js";
 import { type PathLog, type ToolPath, withPath } from "../core/path.js";
+import { stopwatch } from "../util/clock.js";
 import { RigFailure } from "../util/errors.js";
-import { send } from "./calls.js";
-import type { PathProbe, PlannedCall } from "./format.js";
+import type { PathProbe, PlannedCall, ProbedCall } from "./format.js";
 
 /** A path's probe as it is built up, and the log of each time that the path was opened. */
 export interface Inspection {
@@ -14,6 +14,17 @@ export interface Inspection {
 export interface Access {
   open: OpenPath;
   signal: AbortSignal;
+}
+
+/** Sends the call unaltered. */
+export async function send(
+  path: ToolPath,
+  call: PlannedCall,
+  signal: AbortSignal,
+): Promise<ProbedCall> {
+  const elapsed = stopwatch();
+  const outcome = await path.call(call.tool, call.input, signal);
+  return { ...call, ...outcome, ms: elapsed() };
 }
 
 async function withOpen(
@@ -81,12 +92,8 @@ export async function inspectPath(
     path.catalog = await open.describe?.();
     queue = callsFor(path);
     // A server may have exited when it was asked for a list.
-    const { prompts, resources, resourceTemplates } = path.catalog ?? {
-      prompts: [],
-      resources: [],
-      resourceTemplates: [],
-    };
-    if (prompts && resources && resourceTemplates)
+    const { catalog } = path;
+    if (!catalog || (catalog.prompts && catalog.resources && catalog.resourceTemplates))
       await sendWhileSound(inspection, open, queue, access.signal);
   });
   await sendCalls(inspection, queue, access);

@@ -15,7 +15,7 @@ const MIN_MEASURED_ROUNDS = 3;
 /** A window this much faster than every one before it shows that the JIT is still at work. */
 const STILL_WARMING = 0.05;
 
-type ModelSetup = () => Promise<void>;
+type Subject = () => Promise<void>;
 /** The samples of each subject. */
 type Round = number[][];
 
@@ -27,11 +27,7 @@ export function hasSettled(windowMedians: number[]): boolean {
 }
 
 /** The subjects take turns, and a different one goes first each round, so drift favours none. */
-async function runRound(
-  subjects: ModelSetup[],
-  number: number,
-  iterations: number,
-): Promise<Round> {
+async function runRound(subjects: Subject[], number: number, iterations: number): Promise<Round> {
   const bench = new Bench({
     time: 0,
     iterations,
@@ -41,7 +37,7 @@ async function runRound(
   });
   for (const offset of subjects.keys()) {
     const index = (number + offset) % subjects.length;
-    bench.add(String(index), subjects[index] as ModelSetup, { async: true });
+    bench.add(String(index), subjects[index] as Subject, { async: true });
   }
   const round: Round = [];
   for (const { name, result } of await bench.run()) {
@@ -58,7 +54,7 @@ const samplesOf = (rounds: Round[], index: number): number[] =>
  * With a budget, rounds shrink to fit it, and the warm-up gets half.
  */
 export async function timeCalls(
-  subjects: ModelSetup[],
+  subjects: Subject[],
   signal: AbortSignal,
   budgetMs = Infinity,
 ): Promise<Timing[]> {
@@ -70,23 +66,17 @@ export async function timeCalls(
     await yieldToSignals(undefined, { signal });
   };
   const windowMedians = (index: number): number[] =>
-    Array.from({ length: Math.floor(rounds.length / ROUNDS_PER_WINDOW) }, (_, window) =>
-      median(
-        samplesOf(
-          rounds.slice(window * ROUNDS_PER_WINDOW, (window + 1) * ROUNDS_PER_WINDOW),
-          index,
-        ),
-      ),
-    );
+    Array.from({ length: Math.floor(rounds.length / ROUNDS_PER_WINDOW) }, (_, window) => {
+      const start = window * ROUNDS_PER_WINDOW;
+      return median(samplesOf(rounds.slice(start, start + ROUNDS_PER_WINDOW), index));
+    });
   const settled = (): boolean[] => subjects.map((_, index) => hasSettled(windowMedians(index)));
   const warm = (): boolean => rounds.length % ROUNDS_PER_WINDOW === 0 && settled().every(Boolean);
   do {
     await next();
     const oneOfEach = sum((rounds.at(-1) as Round).map((samples) => median(samples)));
-    size = Math.max(
-      1,
-      Math.min(CALLS_PER_ROUND, Math.floor(budgetMs / (4 * MEASURED_ROUNDS) / oneOfEach)),
-    );
+    const fits = Math.floor(budgetMs / (4 * MEASURED_ROUNDS) / oneOfEach);
+    size = Math.max(1, Math.min(CALLS_PER_ROUND, fits));
   } while (!warm() && rounds.length < MAX_WINDOWS * ROUNDS_PER_WINDOW && elapsed() < budgetMs / 2);
 
   const wasSettled = settled();

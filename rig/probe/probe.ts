@@ -57,20 +57,12 @@ async function inspectAll(
     if (!offers.some((offered) => offered.has(tool)))
       warn(`No server lists the tool ${tool}. It was called all the same.`);
   }
-  if (
-    request.readOnly &&
-    !offers.some((offered) => [...offered.values()].some((tool) => tool.readOnly))
-  ) {
+  const tools = offers.flatMap((offered) => [...offered.values()]);
+  if (request.readOnly && !tools.some((tool) => tool.readOnly))
     warn(
       "No tool is marked with readOnlyHint, so --call-read-only called none. Name some with --call.",
     );
-  }
   return inspections;
-}
-
-function addWireForm({ path, logs: [log] }: Inspection): void {
-  const serverNames = path.catalog?.tools.map(({ name }) => name);
-  if (log && path.tools && serverNames) path.wire = wireForm(log, path.tools, serverNames);
 }
 
 /** Findings quote part of a result's text, and a secret that is cut short can no longer be found. */
@@ -112,7 +104,7 @@ export async function runProbe(options: ProbeSetup): Promise<Probe> {
   const inspections = await inspectAll(options, parts, warn);
   const paths = inspections.map(({ path }) => path);
   if (parts.includes("definitions")) {
-    inspections.forEach(addWireForm);
+    for (const { path, logs } of inspections) path.wire = logs[0] && wireForm(logs[0], path);
     await addDefinitions(paths, options.withCounter, price);
   }
   addDifferences(paths, options.ignore);

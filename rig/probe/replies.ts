@@ -1,4 +1,4 @@
-import type { Frame, PathLog, ToolDefinition } from "../core/path.js";
+import type { Frame, PathLog } from "../core/path.js";
 import { listOf, recordOf } from "../util/json.js";
 import { type Envelope, peek } from "../util/jsonrpc.js";
 import { diffTools } from "./diff.js";
@@ -36,15 +36,12 @@ function respell(tool: unknown): { name: string } {
   return Object.fromEntries(entries);
 }
 
-/**
- * `tools/list` as the server sent it, and what the client did to it on the way to the model.
- * `serverNames` is in step with `handed`.
- */
+/** `tools/list` as the server sent it, and what the client did to it on the way to the model. */
 export function wireForm(
   { frames, incidents = [] }: PathLog,
-  handed: ToolDefinition[],
-  serverNames: string[],
+  { tools: handed, catalog }: PathProbe,
 ): PathProbe["wire"] {
+  if (!handed || !catalog) return undefined;
   const lists = repliesIn(frames).filter(({ method, result }) => method === "tools/list" && result);
   if (lists.length === 0) return undefined;
   const refused = new Set(
@@ -55,22 +52,13 @@ export function wireForm(
     .filter(({ name }) => typeof name === "string" && !refused.has(name));
   // Paired by position, as a tool may have been renamed, and two may share a name.
   const changes = handed.flatMap((tool, index) => {
-    const name = serverNames[index];
+    const name = catalog.tools[index]?.name;
     const original =
       sent[index]?.name === name ? sent[index] : sent.find((each) => each.name === name);
-    const renamed =
-      name === tool.name
-        ? []
-        : [
-            {
-              tool: tool.name,
-              pointer: "/name",
-              kind: "changed" as const,
-              before: name,
-              after: tool.name,
-            },
-          ];
-    return original ? [...renamed, ...diffTools([{ ...original, name: tool.name }], [tool])] : [];
+    if (!original) return [];
+    const edit = { pointer: "/name", kind: "changed", before: name, after: tool.name } as const;
+    const renamed = name === tool.name ? [] : [{ tool: tool.name, ...edit }];
+    return [...renamed, ...diffTools([{ ...original, name: tool.name }], [tool])];
   });
   return { replies: lists.map(({ text }) => text), changes };
 }

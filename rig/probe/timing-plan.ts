@@ -25,17 +25,15 @@ export async function timeSample(
   }
 }
 
-const once = ({ ms }: ProbedCall): Timing => {
-  return {
-    medianMs: ms,
-    p95Ms: ms,
-    roundMediansMs: [ms, ms],
-    calls: 1,
-    coldMedianMs: ms,
-    warmupCalls: 0,
-    settled: false,
-  };
-};
+const once = ({ ms }: ProbedCall): Timing => ({
+  medianMs: ms,
+  p95Ms: ms,
+  roundMediansMs: [ms, ms],
+  calls: 1,
+  coldMedianMs: ms,
+  warmupCalls: 0,
+  settled: false,
+});
 
 /** With `asked`, the user wants latency by name: any of their calls is repeated, and so are starts. */
 export async function timeUserCalls(
@@ -56,7 +54,7 @@ export async function timeUserCalls(
   await addStartups(inspections, asked ? STARTS : 0, access);
   const made = inspections.flatMap((inspection) => {
     const offered = offeredBy(inspection.path);
-    const good = [...byIdentity(inspection.path.calls ?? [])].filter(
+    const good = [...byIdentity(inspection.path.calls)].filter(
       ([, call]) => !call.isError && !call.flaw,
     );
     return good.map(([id, call]) => ({
@@ -77,12 +75,8 @@ export async function timeUserCalls(
     progress(
       `repeating ${alike[0].call.tool}, up to thousands of times. To skip this, pass --only definitions,calls`,
     );
-    const timings = await timeCall(
-      alike.map(({ inspection }) => inspection),
-      alike[0].call,
-      BUDGET_MS / repeated.length,
-      access,
-    );
+    const paths = alike.map(({ inspection }) => inspection);
+    const timings = await timeCall(paths, alike[0].call, BUDGET_MS / repeated.length, access);
     for (const { inspection, call } of alike) call.latency = timings.get(inspection);
   }
   for (const ofVisit of groupBy(made, ({ inspection }) => inspection.path.name)) {

@@ -90,10 +90,6 @@ export async function timeCall(
   access.warn(
     `${tool} failed on ${culprit.inspection.path.name} when it was repeated for timing: ${excerpt(culprit.message, 200)}`,
   );
-  return timeCall(
-    [...opened.keys()].filter((inspection) => inspection !== culprit.inspection),
-    { tool, input },
-    budgetMs,
-    access,
-  );
+  const others = [...opened.keys()].filter((inspection) => inspection !== culprit.inspection);
+  return timeCall(others, { tool, input }, budgetMs, access);
 }

@@ -61,10 +61,8 @@ export class TokenCosts {
         ofTool.length > 1 &&
         JSON.stringify(tool).length * ofTool.length > RECOUNT_LIMIT;
       for (const change of ofTool) {
-        weighed.push({
-          ...change,
-          tokens: await this.changes(huge ? fragmentOf(tool, change) : tool, [change]),
-        });
+        const tokens = await this.changes(huge ? fragmentOf(tool, change) : tool, [change]);
+        weighed.push({ ...change, tokens });
       }
     }
     return weighed;

@@ -39,7 +39,7 @@ export function concealRecord(record: RunRecord, secrets: Secret[]): RunRecord {
   };
 }
 
-export interface Restored {
+interface Restored {
   /** It holds secrets, so nothing of it may be stored or printed until it is concealed again. */
   record: RunRecord;
   secrets: Secret[];

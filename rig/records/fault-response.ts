@@ -1,8 +1,7 @@
 // What the agent did about a fault, from the trace. docs/faults.md defines each figure.
 
 import { textOf } from "../core/path.js";
-import type { TracedCall } from "../core/transcript.js";
-import { isFinished } from "../core/transcript.js";
+import { isFinished, type TracedCall } from "../core/transcript.js";
 import { groupBy, sum } from "../util/collections.js";
 import { canonicalJson } from "../util/json.js";
 import type { RunRecord } from "./record.js";

@@ -65,6 +65,7 @@ function stepOf({ content }: Turn, answer: string, real: Conceal): number {
   return hashOf(real(calls.sort().join() || answer));
 }
 
+/** Each field is spelt out, as an object that is built in a loop takes three times the memory. */
 export function withoutTrace(record: RunRecord, intern: Intern): Run {
   const { trace } = record;
   const real = byDigest(record.secrets);

@@ -1,11 +1,11 @@
 // What differs between two replays with no change of path.
-import { type Condition, occasionOf } from "../core/condition.js";
+import type { Condition } from "../core/condition.js";
 import { type ToolDefinition, withPath } from "../core/path.js";
 import type { ToolResult } from "../core/suite.js";
 import { diffTools } from "../probe/diff.js";
 import type { RunRecord } from "../records/record.js";
 import { toPointer } from "../util/json.js";
-import { callsOf, type ReplayAccess, sendAll } from "./send.js";
+import { callsOf, openFor, type ReplayAccess, sendAll } from "./send.js";
 import { hasStablePart, placesApart, treeOf } from "./unstable.js";
 
 export interface Unstable {
@@ -32,18 +32,12 @@ async function readAgain(
   condition: Condition,
   access: ReplayAccess,
 ): Promise<Reading> {
-  const { value } = await withPath(
-    await access.open(condition, occasionOf(record.task, record.repeat)),
-    async (path) => {
-      const reading: Reading = {
-        tools: await path.list(),
-        results: [],
-        instructions: path.instructions,
-      };
-      await sendAll(record, path, access.signal, (result) => reading.results.push(result) > 0);
-      return reading;
-    },
-  );
+  const { value } = await withPath(await openFor(record, condition, access), async (path) => {
+    const [tools, instructions] = [await path.list(), path.instructions];
+    const results: ToolResult[] = [];
+    await sendAll(record, path, access.signal, (result) => results.push(result) > 0);
+    return { tools, results, instructions };
+  });
   return value;
 }
 
@@ -75,29 +69,21 @@ export async function findNoise(
     return apart.some(([field]) => field === "isError") ? [[]] : apart;
   });
   const blind = first.results.map((result, index) => !hasStablePart(result, places[index] ?? []));
-  const unstable = [
-    ...diffTools(first.tools, second.tools).map(
-      ({ tool, pointer, before, after }): Unstable => ({
-        at: "definitions",
-        call: null,
-        tool,
-        pointer,
-        whole: pointer === "",
-        before,
-        after,
-      }),
-    ),
-    ...calls.flatMap(({ tool }, index) =>
-      (places[index] ?? []).map(
-        (keys): Unstable => ({
-          at: "result",
-          call: index + 1,
-          tool,
-          pointer: toPointer(keys),
-          whole: blind[index] === true,
-        }),
-      ),
-    ),
-  ];
+  const unstable = diffTools(first.tools, second.tools).map(
+    ({ tool, pointer, before, after }): Unstable => ({
+      at: "definitions",
+      call: null,
+      tool,
+      pointer,
+      whole: pointer === "",
+      before,
+      after,
+    }),
+  );
+  for (const [index, { tool }] of calls.entries()) {
+    const whole = blind[index] === true;
+    for (const keys of places[index] ?? [])
+      unstable.push({ at: "result", call: index + 1, tool, pointer: toPointer(keys), whole });
+  }
   return { unstable, places, own: own && { instructions: second.instructions } };
 }

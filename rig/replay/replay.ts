@@ -1,13 +1,12 @@
 // Sends a recorded run's calls down a path, with no model.
-import { type Condition, occasionOf } from "../core/condition.js";
+import type { Condition } from "../core/condition.js";
 import { type ToolDefinition, withPath } from "../core/path.js";
 import { type ToolResult, withInstructions } from "../core/suite.js";
 import { diffTools } from "../probe/diff.js";
 import type { RunRecord } from "../records/record.js";
 import { keysOf, sameJson, valueAt } from "../util/json.js";
 import type { Noise, Unstable } from "./noise.js";
-
-import { callsOf, endsRun, type ReplayAccess, readOf, sendAll } from "./send.js";
+import { callsOf, endsRun, openFor, type ReplayAccess, readOf, sendAll } from "./send.js";
 import { hasStablePart, joined, placesApart, spacingOf, treeOf, within } from "./unstable.js";
 
 export interface Divergence {
@@ -42,6 +41,8 @@ export interface ReplayRow extends Replayed {
   condition: string;
 }
 
+const NO_CALL = { turn: null, call: null };
+
 function systemApart(
   record: RunRecord,
   target: Condition,
@@ -51,9 +52,7 @@ function systemApart(
     withInstructions("", record.resolvedCondition.instructions ? record.instructions : ""),
     withInstructions("", target.instructions ? instructions : ""),
   ];
-  return before === after
-    ? null
-    : { at: "system", turn: null, call: null, tool: "", before, after };
+  return before === after ? null : { at: "system", ...NO_CALL, tool: "", before, after };
 }
 
 function definitionsApart(
@@ -71,16 +70,7 @@ function definitionsApart(
   const shown = changes.find(({ kind }) => kind !== "reordered") ?? changes[0];
   if (!shown) return null;
   const { tool, pointer, before = null, after = null } = shown;
-  return {
-    at: "definitions",
-    turn: null,
-    call: null,
-    tool,
-    pointer,
-    changes: changes.length,
-    before,
-    after,
-  };
+  return { at: "definitions", ...NO_CALL, tool, pointer, changes: changes.length, before, after };
 }
 
 function readsAlike(before: ToolResult, after: ToolResult, unstable: string[][]): boolean {
@@ -108,38 +98,30 @@ export async function replayRun(
   const calls = callsOf(record);
   const unstable = noise.unstable.map((each) => ({ ...each }));
   const replayed: Replayed = { divergence: null, calls: 0, unstable };
-  await withPath(
-    await access.open(target, occasionOf(record.task, record.repeat)),
-    async (path) => {
-      const tools = await path.list();
-      // Older records lack them, and then the run's own server has to tell.
-      const recorded = record.serverInfo ? record : noise.own;
-      if (recorded && recorded.instructions !== path.instructions)
-        replayed.instructionsDiffer = true;
-      if (!skipDefinitions)
-        replayed.divergence =
-          definitionsApart(record, tools, noise) ?? systemApart(record, target, path.instructions);
-      if (replayed.divergence) return;
-      await sendAll(record, path, access.signal, (outcome, index) => {
-        const { turn, tool, unsent, ...call } = calls[index] as (typeof calls)[number];
-        if (!unsent) replayed.calls += 1;
-        const [before, after] = [readOf(call), readOf(outcome)];
-        noteValues(
-          unstable.filter((each) => each.call === index + 1),
-          before,
-          after,
-        );
-        const ends = [endsRun(call, record.resolvedCondition), endsRun(outcome, target)];
-        if (ends[0] === ends[1] && readsAlike(before, after, noise.places[index] ?? []))
-          return true;
-        replayed.divergence = {
-          ...{ at: "result", turn, call: index + 1, tool },
-          before: ends[0] ? { ...before, endsRun: true } : before,
-          after: ends[1] ? { ...after, endsRun: true } : after,
-        };
-        return false;
-      });
-    },
-  );
+  await withPath(await openFor(record, target, access), async (path) => {
+    const tools = await path.list();
+    // Older records lack them, and then the run's own server has to tell.
+    const recorded = record.serverInfo ? record : noise.own;
+    if (recorded && recorded.instructions !== path.instructions) replayed.instructionsDiffer = true;
+    if (!skipDefinitions)
+      replayed.divergence =
+        definitionsApart(record, tools, noise) ?? systemApart(record, target, path.instructions);
+    if (replayed.divergence) return;
+    await sendAll(record, path, access.signal, (outcome, index) => {
+      const { turn, tool, unsent, ...call } = calls[index] as (typeof calls)[number];
+      if (!unsent) replayed.calls += 1;
+      const [before, after] = [readOf(call), readOf(outcome)];
+      const ofCall = unstable.filter((each) => each.call === index + 1);
+      noteValues(ofCall, before, after);
+      const ends = [endsRun(call, record.resolvedCondition), endsRun(outcome, target)];
+      if (ends[0] === ends[1] && readsAlike(before, after, noise.places[index] ?? [])) return true;
+      replayed.divergence = {
+        ...{ at: "result", turn, call: index + 1, tool },
+        before: ends[0] ? { ...before, endsRun: true } : before,
+        after: ends[1] ? { ...after, endsRun: true } : after,
+      };
+      return false;
+    });
+  });
   return replayed;
 }

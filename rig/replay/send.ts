@@ -1,4 +1,4 @@
-import type { Condition, OpenPath } from "../core/condition.js";
+import { type Condition, type OpenPath, occasionOf } from "../core/condition.js";
 import type { Outcome, ToolPath } from "../core/path.js";
 import type { ToolResult } from "../core/suite.js";
 import type { TracedCall } from "../core/transcript.js";
@@ -10,6 +10,12 @@ export interface ReplayAccess {
   open: OpenPath;
   signal: AbortSignal;
 }
+
+export const openFor = (
+  { task, repeat }: RunRecord,
+  on: Condition,
+  access: ReplayAccess,
+): Promise<ToolPath> => access.open(on, occasionOf(task, repeat));
 
 export const callsOf = ({ trace }: RunRecord): (TracedCall & { turn: number })[] =>
   trace.flatMap(({ calls }, turn) => calls.map((call) => ({ ...call, turn: turn + 1 })));

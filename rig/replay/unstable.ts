@@ -10,24 +10,21 @@ const BETWEEN_WORDS = /([\s"'`,;=()[\]{}<>]+)/;
 /** A string, cut into words and what lies between them. */
 class Words extends Array<string> {}
 
-/** Part of a tree, with its strings whole again. */
-export function joined(value: unknown): unknown {
-  if (value instanceof Words) return value.join("");
-  if (Array.isArray(value)) return value.map(joined);
-  return isRecord(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, joined(item)]))
-    : value;
+function mapChildren(value: unknown, change: (child: unknown) => unknown): unknown {
+  if (Array.isArray(value)) return value.map(change);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, change(item)]));
 }
+
+const inWords = (value: unknown): unknown =>
+  typeof value === "string" ? Words.from(value.split(BETWEEN_WORDS)) : mapChildren(value, inWords);
+
+/** Part of a tree, with its strings whole again. */
+export const joined = (value: unknown): unknown =>
+  value instanceof Words ? value.join("") : mapChildren(value, joined);
 
 /** A result as a tree, with JSON text opened up and each string cut into words. */
 export function treeOf({ isError, content }: ToolResult): unknown {
-  const inWords = (value: unknown): unknown => {
-    if (typeof value === "string") return Words.from(value.split(BETWEEN_WORDS));
-    if (Array.isArray(value)) return value.map(inWords);
-    return isRecord(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inWords(item)]))
-      : value;
-  };
   return {
     isError,
     content: content.map((block) =>
@@ -38,12 +35,7 @@ export function treeOf({ isError, content }: ToolResult): unknown {
 
 /** The smallest places at which two trees differ. One whose keys differ is a place as a whole. */
 export function placesApart(a: unknown, b: unknown, keys: string[] = []): string[][] {
-  const branches =
-    typeof a === "object" &&
-    typeof b === "object" &&
-    a &&
-    b &&
-    Array.isArray(a) === Array.isArray(b);
+  const branches = (Array.isArray(a) && Array.isArray(b)) || (isRecord(a) && isRecord(b));
   if (!branches || !sameJson(Object.keys(a), Object.keys(b))) return sameJson(a, b) ? [] : [keys];
   return Object.keys(a).flatMap((key) =>
     placesApart(valueAt(a, [key]), valueAt(b, [key]), [...keys, key]),

@@ -6,7 +6,7 @@ export const more = (count: number): Part[] =>
   count > 0 ? [note(`And ${count} more, in probe.json.`)] : [];
 
 /** A table of the first rows, or nothing if there are none. */
-export function capped<T>(rows: T[], columns: Column<T>[], most = MOST_ROWS): Part[] {
+export function capped<T>(rows: T[], columns: (Column<T> | false)[], most = MOST_ROWS): Part[] {
   return rows.length === 0
     ? []
     : [table(rows.slice(0, most), columns), ...more(rows.length - most)];

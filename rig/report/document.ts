@@ -1,4 +1,5 @@
-import type { Rate } from "../analysis/shares.js";
+import type { Rate, Share } from "../analysis/shares.js";
+import { compact } from "../util/collections.js";
 
 /** A report's content, before any format. Every string is plain text, and may be a stranger's. */
 export type Part =
@@ -12,7 +13,12 @@ export const heading = (level: 2 | 3, text: string): Part => ({ kind: "heading",
 
 export const note = (text: string): Part => ({ kind: "note", text });
 
-export function table<T>(rows: T[], columns: Column<T>[]): Part {
+/** A note for each text that is there. */
+export const notes = (...texts: (string | false | undefined)[]): Part[] => compact(texts).map(note);
+
+/** A column that is `false` is left out. */
+export function table<T>(rows: T[], wanted: (Column<T> | false)[]): Part {
+  const columns = compact(wanted);
   return {
     kind: "table",
     header: columns.map(([title]) => title),
@@ -47,5 +53,8 @@ export function milliseconds(value: number | null | undefined): string {
 
 const percent = (share: number): string => decimal(100 * share, 0);
 
+export const fraction = (share: Share | null | undefined): string =>
+  share ? `${share.count}/${share.of}` : NONE;
+
 export const withInterval = (rate: Rate | null | undefined): string =>
-  rate ? `${rate.count}/${rate.of} (${percent(rate.low)} to ${percent(rate.high)}%)` : NONE;
+  rate ? `${fraction(rate)} (${percent(rate.low)} to ${percent(rate.high)}%)` : NONE;

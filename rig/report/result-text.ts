@@ -5,6 +5,7 @@ import { allCompared } from "../analysis/identical.js";
 import { excludesZero, type Result } from "../analysis/judging.js";
 import { labelOf } from "../analysis/labels.js";
 import { AMOUNT_NAMES } from "../analysis/metrics.js";
+import { compact } from "../util/collections.js";
 import { asTitle, plural, someOf } from "../util/text.js";
 import { decimal, NONE } from "./document.js";
 import { describeEdit } from "./edit-text.js";
@@ -29,31 +30,20 @@ export interface ResultRow {
 /** Accuracy comes first. An amount that has too little data for an interval is left out. */
 export function resultRows(comparison: Comparison): [ResultRow, ...ResultRow[]] {
   const { unit, metrics, suiteMetrics } = comparison;
-  const own = Object.entries(suiteMetrics).map(
-    ([name, result]): ResultRow => ({
-      comparison,
-      title: `${asTitle(name).toLowerCase()}, on ${plural(result.units, result.unit)}`,
-      result,
-      unit: result.unit,
-      kind: "share",
-    }),
-  );
-  const amounts = AMOUNT_NAMES.filter(
-    (name) => metrics[name].low !== null || metrics[name].withExcluded,
-  ).map(
-    (name): ResultRow => ({
-      comparison,
-      title: metrics[name].about ? `${TITLES[name]}, for ${metrics[name].about}` : TITLES[name],
-      result: metrics[name],
-      unit,
-      kind: "amount",
-    }),
-  );
-  return [
+  const rows: [ResultRow, ...ResultRow[]] = [
     { comparison, title: "accuracy", result: comparison, unit, kind: "share" },
-    ...own,
-    ...amounts,
   ];
+  for (const [name, result] of Object.entries(suiteMetrics)) {
+    const title = `${asTitle(name).toLowerCase()}, on ${plural(result.units, result.unit)}`;
+    rows.push({ comparison, title, result, unit: result.unit, kind: "share" });
+  }
+  for (const name of AMOUNT_NAMES) {
+    const result = metrics[name];
+    if (result.low === null && !result.withExcluded) continue;
+    const title = result.about ? `${TITLES[name]}, for ${result.about}` : TITLES[name];
+    rows.push({ comparison, title, result, unit, kind: "amount" });
+  }
+  return rows;
 }
 
 export function signed(value: number): string {
@@ -90,14 +80,10 @@ export function verdictText({ result, unit, comparison: { replayed } }: ResultRo
   if (verdict === "identical")
     return `identical, on ${plural(replayed?.calls ?? 0, "call")} replayed`;
   const differs = verdict === "better" || verdict === "worse";
-  const qualifier =
-    differs && withinMargin
-      ? ", but equivalent"
-      : !differs && excludesZero(result)
-        ? " after Holm's correction"
-        : "";
+  const close = differs && withinMargin ? ", but equivalent" : "";
+  const corrected = !differs && excludesZero(result) ? " after Holm's correction" : "";
   const hidden = result.withExcluded ? `, but ${result.withExcluded} with its excluded runs` : "";
-  return `${verdict}${qualifier}${unit === "task" ? "" : ", on this task"}${hidden}`;
+  return `${verdict}${close}${corrected}${unit === "task" ? "" : ", on this task"}${hidden}`;
 }
 
 /** Why a row that was replayed is not `identical`. */
@@ -106,28 +92,22 @@ export function replaySentences(comparison: Comparison): string[] {
   if (!replayed || verdict === "identical") return [];
   const { runs, calls, diverged, unstable, changing, instructionsDiffer, unverified } = replayed;
   const label = labelOf(comparison);
-  const reasons = [
-    ...(diverged > 0 ? [`${diverged} of ${plural(runs, "replayed run")} diverged`] : []),
-    ...(instructionsDiffer
-      ? ["the servers' instructions differ, and hosts hand those to the model"]
-      : []),
-    ...(calls === 0 && diverged === 0 ? ["its runs made no call to compare"] : []),
-  ];
-  const shown = someOf(
-    changing.map((each) => `${each.tool} ${describeEdit({ kind: "changed", ...each })}`),
-    3,
+  const reasons = compact([
+    diverged > 0 && `${diverged} of ${plural(runs, "replayed run")} diverged`,
+    instructionsDiffer && "the servers' instructions differ, and hosts hand those to the model",
+    calls === 0 && diverged === 0 && "its runs made no call to compare",
+  ]).join(", and ");
+  const edits = changing.map(
+    (each) => `${each.tool} ${describeEdit({ kind: "changed", ...each })}`,
   );
-  const values = `${plural(unstable, "changing value")}, which could not be compared: ${shown}`;
-  const said: string[] = [];
-  if (reasons.length > 0) {
-    said.push(`${label} is not identical: ${reasons.join(", and ")}.`);
-    if (unstable > 0) said.push(`It has ${values}.`);
-  } else if (unstable > 0) said.push(`In replay, ${label} is the same apart from ${values}.`);
-  if (unverified.length > 0)
-    said.push(`The model read ${someOf(unverified)}, whose recorded value could not be compared.`);
-  if (allCompared(replayed))
-    said.push(
+  const values = `${plural(unstable, "changing value")}, which could not be compared: ${someOf(edits, 3)}`;
+  return compact([
+    reasons && `${label} is not identical: ${reasons}.`,
+    unstable > 0 &&
+      (reasons ? `It has ${values}.` : `In replay, ${label} is the same apart from ${values}.`),
+    unverified.length > 0 &&
+      `The model read ${someOf(unverified)}, whose recorded value could not be compared.`,
+    allCompared(replayed) &&
       `In replay, ${label} gave the same bytes on ${plural(calls, "call")}, so chance, timing or a state that has since changed may be the cause.`,
-    );
-  return said;
+  ]);
 }

@@ -13,3 +13,7 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): [T,
 export const distinct = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** Drops what is falsy, so that a list can have an item written as `condition && item`. */
+export const compact = <T>(items: (T | false | "" | null | undefined)[]): T[] =>
+  items.filter((item): item is T => Boolean(item));

@@ -2,22 +2,13 @@ import { LIMITS } from "../../core/limits.js";
 import type { Item } from "../../core/path.js";
 import { canonicalJson, deeperThan, sameJson, toPointer } from "../../util/json.js";
 import { tryParseExactly } from "../../util/json-numbers.js";
-import { diffValues, type Edit } from "../diff.js";
-import type { Level, PlannedCall, ProbedCall } from "../format.js";
+import { diffValues, type Edit, numbered } from "../diff.js";
+import type { Level, ProbedCall } from "../format.js";
 import { type Found, found } from "./found.js";
 
 /** Identifies calls by tool and input. A call that is made again is another call. */
-export function byIdentity<T extends PlannedCall>(calls: T[]): Map<string, T> {
-  const seen = new Map<string, number>();
-  return new Map(
-    calls.map((call) => {
-      const id = `${call.tool}=${canonicalJson(call.input)}`;
-      const count = (seen.get(id) ?? 0) + 1;
-      seen.set(id, count);
-      return [count > 1 ? `${id} (${count})` : id, call];
-    }),
-  );
-}
+export const byIdentity = (calls: ProbedCall[] = []): Map<string, ProbedCall> =>
+  new Map(numbered(calls, (call) => `${call.tool}=${canonicalJson(call.input)}`));
 
 /** Text that holds JSON is opened up, so that a difference in it has a pointer. */
 export function opened(text: string): unknown {

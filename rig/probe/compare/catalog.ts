@@ -1,7 +1,7 @@
 import type { Catalog, Item } from "../../core/path.js";
 import { timeForAServer } from "../../schema/compat/limits.js";
 import { listOf, recordOf } from "../../util/json.js";
-import { diffEntries, diffValues, type Edit, type Entries } from "../diff.js";
+import { diffEntries, diffValues, type Edit, type Entries, numbered } from "../diff.js";
 import type { Level, PathProbe } from "../format.js";
 import { type Found, found } from "./found.js";
 import { metadataJudge } from "./tools.js";
@@ -16,16 +16,8 @@ const LISTS = {
 /** Clients put these before a model, or before the person who chooses for it. */
 const SHOWN = ["name", "description", "mimeType", "arguments"];
 
-/** Items that share an identity are numbered, so that none hides another. */
-function keyedBy(field: string, items: unknown[]): Entries {
-  const seen = new Map<string, number>();
-  return items.map((item) => {
-    const id = String(recordOf(item)[field]);
-    const count = (seen.get(id) ?? 0) + 1;
-    seen.set(id, count);
-    return [count > 1 ? `${id} (${count})` : id, item];
-  });
-}
+const keyedBy = (field: string, items: unknown[]): Entries =>
+  numbered(items, (item) => String(recordOf(item)[field]));
 
 const withArgumentsByName = (item: Item): Item => ({
   ...item,
@@ -85,14 +77,10 @@ export function catalogDifferences(before: PathProbe, after: PathProbe): Found[]
       ["revision", revision],
     ],
   ) as [Entries, Entries];
-  const own = [...diffEntries(old, now)].map(({ keys: [section = "", ...keys], ...rest }) =>
-    found(
-      section,
-      "",
-      { keys, ...rest },
-      section === "instructions" ? "model-visible" : "cosmetic",
-    ),
-  );
+  const own = [...diffEntries(old, now)].map(({ keys: [section = "", ...keys], ...rest }) => {
+    const level = section === "instructions" ? "model-visible" : "cosmetic";
+    return found(section, "", { keys, ...rest }, level);
+  });
   return [
     ...metadataDifferences(before, after),
     ...listDifferences(before.catalog, after.catalog),

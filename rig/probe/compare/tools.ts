@@ -56,9 +56,10 @@ export function toolJudge(
 }
 
 function annotationLevel(before: Item, after: Item, only: string | undefined): Level {
+  const [old, now] = [recordOf(before.annotations), recordOf(after.annotations)];
   const moves = [...PROMISES]
     .filter(([hint]) => only === undefined || hint === only)
-    .map(([hint, promise]) => Number(after[hint] === promise) - Number(before[hint] === promise));
+    .map(([hint, promise]) => Number(now[hint] === promise) - Number(old[hint] === promise));
   if (moves.includes(-1)) return "breaking";
   return moves.includes(1) ? "model-visible" : "cosmetic";
 }
@@ -76,14 +77,7 @@ export function metadataJudge(
     const [field, ...keys] = edit.keys;
     if (onlyOrder({ ...edit, keys })) return { level: "cosmetic" };
     if (field === "outputSchema") return judgeOutput(keys) ?? { level: "cosmetic" };
-    if (field === "annotations") {
-      const level = annotationLevel(
-        recordOf(before.annotations),
-        recordOf(after.annotations),
-        keys[0],
-      );
-      return { level };
-    }
+    if (field === "annotations") return { level: annotationLevel(before, after, keys[0]) };
     const broken =
       field === "name" || (field === "execution" && needsTask(after) && !needsTask(before));
     return { level: broken ? "breaking" : "cosmetic" };

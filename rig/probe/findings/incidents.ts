@@ -88,11 +88,7 @@ export function find(evidence: Evidence): Finding[] {
     const [severity, word] = WORDINGS[code as IncidentCode];
     const details = distinct(alike.flatMap((each) => each.details)).slice(0, 3);
     const quoted = code === "stdout_noise" ? details.map(visibly) : details;
-    return {
-      code,
-      severity,
-      tool,
-      message: word(quoted.join("; "), sum(alike.map(({ count }) => count))),
-    };
+    const message = word(quoted.join("; "), sum(alike.map(({ count }) => count)));
+    return { code, severity, tool, message };
   });
 }

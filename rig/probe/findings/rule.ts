@@ -57,21 +57,20 @@ export function eachTool(
 
 export function toolEvidence(path: PathProbe, baseline: PathProbe | undefined): ToolEvidence[] {
   const earlier = new Map(baseline?.tools?.map((tool) => [tool.name, tool.input_schema]));
-  return (path.tools ?? []).map(
-    ({ name: modelName, description = "", input_schema: schema }, index) => {
-      const metadata = recordOf(path.catalog?.tools[index]);
-      const name = String(metadata.name ?? modelName);
-      return {
-        name,
-        modelName,
-        description,
-        schema,
-        places: placesIn(schema),
-        metadata,
-        calls: path.calls?.filter(({ tool }) => tool === name || tool === modelName) ?? [],
-        wastedTokens: path.tokens?.byTool?.[index]?.wasted,
-        baseline: earlier.get(modelName),
-      };
-    },
-  );
+  return (path.tools ?? []).map((tool, index) => {
+    const { name: modelName, description = "", input_schema: schema } = tool;
+    const metadata = recordOf(path.catalog?.tools[index]);
+    const name = String(metadata.name ?? modelName);
+    return {
+      name,
+      modelName,
+      description,
+      schema,
+      places: placesIn(schema),
+      metadata,
+      calls: path.calls?.filter(({ tool }) => tool === name || tool === modelName) ?? [],
+      wastedTokens: path.tokens?.byTool?.[index]?.wasted,
+      baseline: earlier.get(modelName),
+    };
+  });
 }

@@ -18,16 +18,14 @@ function intervalFigure(rows: [ResultRow, ...ResultRow[]]): IntervalFigure {
         ? "Change in percent. Less is better"
         : "Difference in points. More is better",
     margin: 100 * comparison.margin,
-    rows: rows.map(
-      ({ comparison, title, result: { verdict, difference, typical, low, high } }) => ({
-        label: labelOf(comparison),
-        detail: title,
-        verdict: verdict ?? "no verdict",
-        difference: difference === null ? null : 100 * (typical ?? difference),
-        low: 100 * (low as number),
-        high: 100 * (high as number),
-      }),
-    ),
+    rows: rows.map(({ comparison, title, result }) => ({
+      label: labelOf(comparison),
+      detail: title,
+      verdict: result.verdict ?? "no verdict",
+      difference: result.difference === null ? null : 100 * (result.typical ?? result.difference),
+      low: 100 * (result.low as number),
+      high: 100 * (result.high as number),
+    })),
   };
 }
 
@@ -44,23 +42,17 @@ const latencyFigure = (rows: LatencyFigure["rows"]): LatencyFigure[] =>
 
 const MOST_LATENCY_ROWS = 40;
 
-export const probeLatency = ({ paths }: Probe): LatencyFigure[] =>
-  latencyFigure(
-    paths
-      .flatMap(latencyRows)
-      .slice(0, MOST_LATENCY_ROWS)
-      .flatMap(({ path, call, calls = 0, quantilesMs: quantiles }) =>
-        quantiles && calls > 1
-          ? [
-              {
-                label: `${path}${call ? `, ${call}` : ""}`,
-                detail: `${decimal(calls, 0)} calls`,
-                quantiles,
-              },
-            ]
-          : [],
-      ),
+export function probeLatency({ paths }: Probe): LatencyFigure[] {
+  const rows = paths.flatMap(latencyRows).slice(0, MOST_LATENCY_ROWS);
+  return latencyFigure(
+    rows.flatMap(({ path, call, calls = 0, quantilesMs: quantiles }) => {
+      const label = call ? `${path}, ${call}` : path;
+      return quantiles && calls > 1
+        ? { label, detail: `${decimal(calls, 0)} calls`, quantiles }
+        : [];
+    }),
   );
+}
 
 export const runLatency = ({ groups, pools }: Section): LatencyFigure[] =>
   latencyFigure(

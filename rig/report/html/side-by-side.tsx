@@ -1,9 +1,11 @@
 // Two sets of definitions, line by line, with what each change costs.
+
 import { diffArrays } from "diff";
 import type { VNode } from "preact";
 import type { ToolDefinition } from "../../core/path.js";
 import type { PathProbe } from "../../probe/format.js";
-import { distinct, groupBy } from "../../util/collections.js";
+import { compact, distinct, groupBy } from "../../util/collections.js";
+import { sameJson } from "../../util/json.js";
 import { plural, printable } from "../../util/text.js";
 import { capped } from "../capped.js";
 import { NONE } from "../document.js";
@@ -13,7 +15,7 @@ import { partViews } from "./parts.js";
 const MOST_TOOLS = 40;
 const MOST_LINES = 600;
 
-export type Side = Pick<PathProbe, "name" | "tools" | "changes">;
+type Side = Pick<PathProbe, "name" | "tools" | "changes">;
 type Row = { before?: string; after?: string; changed: boolean };
 
 const linesOf = (tool: ToolDefinition | undefined): string[] =>
@@ -76,7 +78,7 @@ export function sideBySide(before: Side, after: Side, open: boolean): VNode[] {
     ({ tools = [] }) => new Map(tools.map((tool) => [tool.name, tool])),
   ) as [Map<string, ToolDefinition>, Map<string, ToolDefinition>];
   const changed = distinct([...old.keys(), ...now.keys()]).filter(
-    (name) => JSON.stringify(old.get(name)) !== JSON.stringify(now.get(name)),
+    (name) => !sameJson(old.get(name), now.get(name)),
   );
   if (changed.length === 0) return [];
   const changesOf = new Map(
@@ -105,11 +107,10 @@ export function sideBySide(before: Side, after: Side, open: boolean): VNode[] {
       </details>
     );
   });
-  return [
+  const more = changed.length - MOST_TOOLS;
+  return compact([
     <h4>{printable(`${after.name} beside ${before.name}`)}</h4>,
     ...tools,
-    ...(changed.length > MOST_TOOLS
-      ? [<p>And {plural(changed.length - MOST_TOOLS, "more tool")}.</p>]
-      : []),
-  ];
+    more > 0 && <p>And {plural(more, "more tool")}.</p>,
+  ]);
 }

@@ -5,7 +5,7 @@ import type { Report, Section } from "../../analysis/analyse.js";
 import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
 import { related } from "../../probe/facts.js";
 import type { PathProbe, Probe } from "../../probe/format.js";
-import { groupBy } from "../../util/collections.js";
+import { compact, groupBy } from "../../util/collections.js";
 import { printable } from "../../util/text.js";
 import { note, type Part } from "../document.js";
 import { faultTables } from "../sections/faults.js";
@@ -27,6 +27,7 @@ const INTERVALS =
   "Each line is a 95% interval, against the baseline. The band is the margin: a line inside it is equivalent.";
 const LATENCY =
   "A bar marks the median. The box holds half the calls, the line runs from the 5th to the 95th percentile, and dots mark the fastest and slowest.";
+const RUN_LATENCY = `${LATENCY} These calls are cold, and of many kinds. A probe times one call, warm.`;
 
 const titled = (title: string, body: VNode[]): VNode[] =>
   body.length > 0 ? [<h3>{printable(title)}</h3>, ...body] : [];
@@ -34,15 +35,12 @@ const titled = (title: string, body: VNode[]): VNode[] =>
 const untitled = (parts: Part[]): VNode[] =>
   partViews(parts.filter(({ kind }) => kind !== "heading"));
 
-const folded = (title: string, body: VNode[]): VNode[] =>
-  body.length > 0
-    ? [
-        <details>
-          <summary>{title}</summary>
-          {body}
-        </details>,
-      ]
-    : [];
+const folded = (title: string, body: VNode[]): VNode => (
+  <details>
+    <summary>{title}</summary>
+    {body}
+  </details>
+);
 
 const verdicts = (report: Report): VNode[] =>
   summariesOf(report).flatMap(({ title, tally, statements }) =>
@@ -72,12 +70,8 @@ function probedDefinitions({ paths }: Probe, parts: Part[]): VNode[] {
   const [summary, rest] = [untitled(parts.slice(0, 3)), untitled(parts.slice(3))];
   if (pairs.length === 0) return [...summary, ...rest];
   const caveat = <p>Tokens are for each change alone, so they need not add up.</p>;
-  return [
-    ...summary,
-    caveat,
-    ...pairs,
-    ...folded("Tokens by cause and by tool, and the wire form", rest),
-  ];
+  const more = rest.length > 0 && folded("Tokens by cause and by tool, and the wire form", rest);
+  return compact([...summary, caveat, ...pairs, more]);
 }
 
 function recordedDefinitions({ comparisons, matchups }: Section, { definitions }: Traced): VNode[] {
@@ -128,14 +122,7 @@ export function topicsOf(report: Report, traced: Traced): Topic[] {
         ...probeLatency(probe).map((figure) => figureView(figure, LATENCY)),
         ...partViews(parts.latency),
       ]),
-      ...ofRuns((section) =>
-        runLatency(section).map((figure) =>
-          figureView(
-            figure,
-            `${LATENCY} These calls are cold, and of many kinds. A probe times one call, warm.`,
-          ),
-        ),
-      ),
+      ...ofRuns((section) => runLatency(section).map((figure) => figureView(figure, RUN_LATENCY))),
     ],
     "Calls and faults": [
       ...ofProbes(({ parts }) => partViews([...parts.calls, ...parts.faults])),

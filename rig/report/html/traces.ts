@@ -74,11 +74,8 @@ function turnView(turn: Turn, did: number, cut: Cut, real: Conceal): TurnView {
   };
 }
 
-function runView(
-  record: RunRecord,
-  { run, section, condition, partner }: Sampled,
-  room: number,
-): RunView {
+function runView(record: RunRecord, sampled: Sampled, room: number): RunView {
+  const { run, section, condition, partner } = sampled;
   const texts = 4 + sum(record.trace.map(({ calls }) => 1 + calls.length));
   const cut = cutAt(Math.min(LONGEST, Math.max(SHORTEST, Math.floor(room / texts))));
   return {

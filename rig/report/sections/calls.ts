@@ -48,32 +48,18 @@ function callTable(
   const rows = groupBy(made, ({ id }) => [id]).flatMap((alike) =>
     alike.map(({ path, call }, index) => {
       const twin = alike.slice(0, index).find((other) => bytesOf(other.call) === bytesOf(call));
-      return {
-        path,
-        call,
-        title: index === 0 ? title(call) : "",
-        reads: call.endsRun
-          ? "(nothing: the run ends as tool_failure)"
-          : twin
-            ? `(the same bytes as ${twin.path})`
-            : reading(call),
-      };
+      const shown = twin ? `(the same bytes as ${twin.path})` : reading(call);
+      const reads = call.endsRun ? "(nothing: the run ends as tool_failure)" : shown;
+      return { path, call, title: index === 0 ? title(call) : "", reads };
     }),
   );
-  if (rows.length === 0) return [];
-  return [
-    heading(3, name),
-    ...capped(
-      rows,
-      [
-        ["Call", (row) => row.title],
-        ["Path", (row) => row.path],
-        ["Arrives as", (row) => arrival(row.call)],
-        ["The model reads", (row) => row.reads],
-      ],
-      100,
-    ),
+  const columns: Column<(typeof rows)[number]>[] = [
+    ["Call", (row) => row.title],
+    ["Path", (row) => row.path],
+    ["Arrives as", (row) => arrival(row.call)],
+    ["The model reads", (row) => row.reads],
   ];
+  return rows.length > 0 ? [heading(3, name), ...capped(rows, columns, 100)] : [];
 }
 
 export const callTables = (paths: PathProbe[], ofSuite: boolean): Part[] => [

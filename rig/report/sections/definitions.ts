@@ -11,16 +11,16 @@ function dollars<Row>(
   tokens: Tokens | undefined,
   usdOf: (row: Row) => number | null | undefined,
   title = "$ per 1,000 turns",
-): Column<Row>[] {
-  if (!hasDollars(tokens)) return [];
-  return [[tokens?.estimate ? `${title} (estimate)` : title, (row) => decimal(usdOf(row), 2)]];
+): Column<Row> | false {
+  const shown = tokens?.estimate ? `${title} (estimate)` : title;
+  return hasDollars(tokens) && [shown, (row) => decimal(usdOf(row), 2)];
 }
 
-const causeColumns = (tokens: Tokens | undefined): Column<Cause>[] => [
+const causeColumns = (tokens: Tokens | undefined): (Column<Cause> | false)[] => [
   ["Cause", (row) => row.cause],
   ["Places", (row) => decimal(row.places, 0)],
   ["Tokens", (row) => decimal(row.tokens, 0)],
-  ...dollars<Cause>(tokens, (row) => row.usdPerThousandTurns),
+  dollars<Cause>(tokens, (row) => row.usdPerThousandTurns),
 ];
 
 function howPriced(tokens: Tokens, price: Price | undefined): string {
@@ -84,24 +84,17 @@ function wireTable({ name, wire }: PathProbe): Part[] {
 
 function tokenTables({ name, tokens }: PathProbe): Part[] {
   const tools = (tokens?.byTool ?? []).toSorted((a, b) => b.tokens - a.tokens);
+  const columns: (Column<(typeof tools)[number]> | false)[] = [
+    ["Tool", (row) => row.tool],
+    ["Tokens", (row) => decimal(row.tokens, 0)],
+    ["Wasted", (row) => decimal(row.wasted, 0)],
+    dollars(tokens, (row) => row.usdPerThousandTurns),
+  ];
+  const byTool = capped(tools, columns, 20);
+  const wasted = capped(tokens?.wasted ?? [], causeColumns(tokens));
   return [
-    ...titled(
-      `${name} has ${plural(tools.length, "tool")}. The tokens of each alone:`,
-      capped(
-        tools,
-        [
-          ["Tool", (row) => row.tool],
-          ["Tokens", (row) => decimal(row.tokens, 0)],
-          ["Wasted", (row) => decimal(row.wasted, 0)],
-          ...dollars<(typeof tools)[number]>(tokens, (row) => row.usdPerThousandTurns),
-        ],
-        20,
-      ),
-    ),
-    ...titled(
-      `Keywords of ${name} that tell the model nothing:`,
-      capped(tokens?.wasted ?? [], causeColumns(tokens)),
-    ),
+    ...titled(`${name} has ${plural(tools.length, "tool")}. The tokens of each alone:`, byTool),
+    ...titled(`Keywords of ${name} that tell the model nothing:`, wasted),
   ];
 }
 
@@ -111,12 +104,14 @@ export function definitionTables(paths: PathProbe[], price: Price | undefined): 
   const tokens = counted[0]?.tokens;
   if (!baseline || !tokens) return [];
   const { counter, estimate } = tokens;
-  const sameBytes = ({ identical }: PathProbe): string =>
-    identical === undefined ? NONE : identical ? "yes" : "no";
-  const compared: Column<PathProbe>[] = [
-    ["Byte-identical", (path) => (path === baseline ? "baseline" : sameBytes(path))],
-    [`Against ${baseline.name}`, (path) => growth(path, baseline)],
-  ];
+  const sameBytes = (path: PathProbe): string =>
+    path === baseline
+      ? "baseline"
+      : path.identical === undefined
+        ? NONE
+        : path.identical
+          ? "yes"
+          : "no";
   // A built-in path is shown by its changes alone, as every one has the same tools.
   const own = (path: PathProbe): boolean =>
     path.source !== undefined && !isBuiltIn({ path: path.source });
@@ -126,9 +121,10 @@ export function definitionTables(paths: PathProbe[], price: Price | undefined): 
       ["Path", (path) => path.name],
       ["Tools", (path) => decimal(path.tools?.length, 0)],
       [estimate ? "Tokens (estimate)" : "Tokens", (path) => decimal(path.tokens?.total, 0)],
-      ...(paths.length > 1 ? compared : []),
-      ...dollars<PathProbe>(tokens, (path) => path.tokens?.usdPerThousandTurns),
-      ...dollars<PathProbe>(tokens, (path) => path.tokens?.cachedUsdPerThousandTurns, "If cached"),
+      paths.length > 1 && ["Byte-identical", sameBytes],
+      paths.length > 1 && [`Against ${baseline.name}`, (path) => growth(path, baseline)],
+      dollars<PathProbe>(tokens, (path) => path.tokens?.usdPerThousandTurns),
+      dollars<PathProbe>(tokens, (path) => path.tokens?.cachedUsdPerThousandTurns, "If cached"),
     ]),
     note(`Token counter: ${counter}. ${howPriced(tokens, price)}`),
     ...counted.flatMap((path, index) => [

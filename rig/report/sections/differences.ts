@@ -9,7 +9,7 @@ import {
 import { groupBy } from "../../util/collections.js";
 import { excerpt, plural, someOf } from "../../util/text.js";
 import { capped } from "../capped.js";
-import { type Column, heading, NONE, note, type Part } from "../document.js";
+import { heading, NONE, note, notes, type Part } from "../document.js";
 import { describeEdit, describeHarm, describeLevel } from "../edit-text.js";
 
 type Row = Difference & { path: string };
@@ -33,14 +33,13 @@ function differenceTable(rows: Row[]): Part[] {
   const sorted = alike
     .map((each) => ({ ...each[0], item: someOf(each.map(({ item }) => excerpt(item, 40))) }))
     .sort((a, b) => rank(b) - rank(a));
-  const why: Column<Row> = ["Why", (row) => describeHarm(row) || NONE];
   return capped(sorted, [
     ["Level", describeLevel],
     ["Path", (row) => row.path],
     ["In", (row) => `${row.section} ${row.item}`.trim()],
     ["Where", (row) => row.pointer || NONE],
     ["Change", describeEdit],
-    ...(rows.some(describeHarm) ? [why] : []),
+    rows.some(describeHarm) && ["Why", (row) => describeHarm(row) || NONE],
   ]);
 }
 
@@ -63,12 +62,11 @@ export function baselineCheckTables(gate: BaselineCheck | undefined): Part[] {
     `${differences.filter((each) => each.level === level && !each.undecided).length} ${level}`;
   const doubt = undecided > 0 ? [`${undecided} may break`] : [];
   const counts = [at("breaking"), ...doubt, at("model-visible"), at("cosmetic")];
+  const compared = Boolean(against) || differences.length + ignored > 0;
   const skipped = ignored > 0 ? ` Ignored: ${plural(ignored, "change")}.` : "";
   return [
     heading(3, against ? `Gate, against ${against}` : "Gate"),
-    ...(against || differences.length + ignored > 0
-      ? [note(`Changes: ${counts.join(", ")}.${skipped}`)]
-      : []),
+    ...notes(compared && `Changes: ${counts.join(", ")}.${skipped}`),
     ...differenceTable(differences),
     ...tokens
       .filter(({ before, after }) => before !== after)

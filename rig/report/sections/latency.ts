@@ -1,7 +1,16 @@
 import type { PathProbe, Timing } from "../../probe/format.js";
+import { distinct } from "../../util/collections.js";
 import { excerpt } from "../../util/text.js";
 import { capped } from "../capped.js";
-import { type Column, decimal, heading, milliseconds, NONE, note, type Part } from "../document.js";
+import {
+  type Column,
+  decimal,
+  heading,
+  milliseconds,
+  NONE,
+  notes,
+  type Part,
+} from "../document.js";
 
 interface Row extends Partial<Timing> {
   path: string;
@@ -26,42 +35,32 @@ export function latencyRows({ name: path, latency, calls = [] }: PathProbe): Row
 export function latencyTable(paths: PathProbe[]): Part[] {
   const rows = paths.flatMap(latencyRows);
   if (rows.length === 0) return [];
-  const timed = rows.some((row) => row.calls);
   const repeated = rows.filter(({ calls = 0 }) => calls > 1);
-  const unsettled = [...new Set(repeated.filter((row) => !row.settled).map((row) => row.path))];
-  const timing: Column<Row>[] = [
-    ["Median", (row) => milliseconds(row.medianMs)],
+  const unsettled = distinct(repeated.filter((row) => !row.settled).map((row) => row.path));
+  const spread: Column<Row>[] = [
     ["p95", (row) => ((row.calls ?? 0) < FEWEST_FOR_P95 ? NONE : milliseconds(row.p95Ms))],
     ["Range of round medians", (row) => row.roundMediansMs?.map(milliseconds).join(" to ") ?? NONE],
     ["Median when cold", (row) => milliseconds(row.coldMedianMs)],
     ["Calls", (row) => decimal(row.calls, 0)],
     ["Warm-up calls", (row) => decimal(row.warmupCalls, 0)],
   ];
-  const call: Column<Row> = ["Call", (row) => row.call ?? NONE];
   return [
     heading(3, "Latency, in ms"),
     ...capped(rows, [
       ["Path", (row) => row.path],
-      ...(rows.some((row) => row.call) ? [call] : []),
-      ...(timed ? timing.slice(0, repeated.length > 0 ? undefined : 1) : []),
+      rows.some((row) => row.call) && ["Call", (row) => row.call ?? NONE],
+      rows.some((row) => row.calls) && ["Median", (row) => milliseconds(row.medianMs)],
+      ...(repeated.length > 0 ? spread : []),
       ["Start-up", (row) => milliseconds(row.startupMs)],
     ]),
-    ...(rows.some(({ calls }) => calls === 1)
-      ? [
-          note(
-            "A call that may have effects is timed once, cold, which says little. To repeat it, pass --only latency.",
-          ),
-        ]
-      : []),
-    ...(repeated.length > 0 && paths.length > 1
-      ? [note("Calls are interleaved. Paths whose ranges overlap may not differ.")]
-      : []),
-    ...(unsettled.length > 0
-      ? [
-          note(
-            `Warning: ${unsettled.join(", ")} had not settled, so the median may still be falling.`,
-          ),
-        ]
-      : []),
+    ...notes(
+      rows.some(({ calls }) => calls === 1) &&
+        "A call that may have effects is timed once, cold, which says little. To repeat it, pass --only latency.",
+      repeated.length > 0 &&
+        paths.length > 1 &&
+        "Calls are interleaved. Paths whose ranges overlap may not differ.",
+      unsettled.length > 0 &&
+        `Warning: ${unsettled.join(", ")} had not settled, so the median may still be falling.`,
+    ),
   ];
 }

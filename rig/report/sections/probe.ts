@@ -15,9 +15,8 @@ function serverTable(paths: PathProbe[]): Part[] {
   const connected = paths.filter((path) => path.revision);
   const server = ({ catalog }: PathProbe): string => {
     const { name, version } = recordOf(catalog?.server);
-    return (
-      excerpt([name, version].filter((part) => typeof part === "string").join(" "), 60) || NONE
-    );
+    const parts = [name, version].filter((part) => typeof part === "string");
+    return excerpt(parts.join(" "), 60) || NONE;
   };
   if (connected.length === 0) return [];
   return [

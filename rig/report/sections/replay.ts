@@ -4,7 +4,7 @@ import type { ToolResult } from "../../core/suite.js";
 import type { Divergence, ReplayRow } from "../../replay/replay.js";
 import { distinct, groupBy } from "../../util/collections.js";
 import { plural, someOf } from "../../util/text.js";
-import { heading, NONE, note, type Part, table } from "../document.js";
+import { heading, NONE, note, notes, type Part, table } from "../document.js";
 import { describeEdit } from "../edit-text.js";
 
 const MOST_ROWS = 40;
@@ -19,19 +19,12 @@ function placeOf(divergence: Divergence | null): string {
 }
 
 function changeIn({ at, before, after }: Divergence): string {
-  if (at !== "result")
-    return describeEdit({
-      kind: before === null ? "added" : after === null ? "removed" : "changed",
-      before,
-      after,
-    });
+  const kind = before === null ? "added" : after === null ? "removed" : "changed";
+  if (at !== "result") return describeEdit({ kind, before, after });
   const read = ({ isError, content, endsRun }: ToolResult & { endsRun?: true }): string =>
     `${endsRun ? "ends the run: " : isError ? "error: " : ""}${textOf(content)}`;
-  return describeEdit({
-    kind: "changed",
-    before: read(before as ToolResult),
-    after: read(after as ToolResult),
-  });
+  const [was, is] = ([before, after] as ToolResult[]).map(read);
+  return describeEdit({ kind: "changed", before: was, after: is });
 }
 
 function unstableNotes(rows: ReplayRow[]): Part[] {
@@ -42,34 +35,18 @@ function unstableNotes(rows: ReplayRow[]): Part[] {
       `${`${each.tool} ${each.pointer}`.trim()}${"after" in each ? ` (${describeEdit({ kind: "changed", ...each })})` : ""}`,
   );
   const whole = all.filter((each) => each.whole).length;
-  return [
-    note(`Unstable, and so not compared: ${someOf(places)}. These differ with no change of path.`),
-    ...(whole > 0
-      ? [
-          note(
-            `Warning: ${plural(whole, "whole result")} could not be compared. The baseline may have changed since it was recorded, or its state may need --reset.`,
-          ),
-        ]
-      : []),
-  ];
-}
-
-function uncomparedNotes(rows: ReplayRow[], secrets: string[]): Part[] {
-  const unsent = rows.some((row) => row.instructionsDiffer && row.divergence?.at !== "system");
-  return [
-    ...(unsent ? ["The servers' instructions differ too, and hosts hand those to the model."] : []),
-    ...(secrets.length > 0
-      ? [
-          `${someOf(secrets)} could not be compared with what was recorded, and is taken to be the same.`,
-        ]
-      : []),
-  ].map((text) => note(`Warning: ${text}`));
+  return notes(
+    `Unstable, and so not compared: ${someOf(places)}. These differ with no change of path.`,
+    whole > 0 &&
+      `Warning: ${plural(whole, "whole result")} could not be compared. The baseline may have changed since it was recorded, or its state may need --reset.`,
+  );
 }
 
 export function replayTables(all: ReplayRow[]): Part[] {
   return groupBy(all, ({ from, condition }) => [from, condition]).flatMap((rows) => {
     const alike = groupBy(rows, ({ divergence }) => placeOf(divergence));
     const { runs, diverged, calls, unverified } = summariseReplays([], rows);
+    const unsent = rows.some((row) => row.instructionsDiffer && row.divergence?.at !== "system");
     return [
       heading(2, `Runs of ${rows[0].from}, replayed down ${rows[0].condition}`),
       note(`${diverged} of ${plural(runs, "run")} diverged. Results compared: ${calls}.`),
@@ -79,9 +56,14 @@ export function replayTables(all: ReplayRow[]): Part[] {
         ["First divergence", ([{ divergence }]) => placeOf(divergence)],
         ["In the first of them", ([{ divergence }]) => (divergence ? changeIn(divergence) : NONE)],
       ]),
-      ...(alike.length > MOST_ROWS ? [note("--json lists every run.")] : []),
+      ...notes(alike.length > MOST_ROWS && "--json lists every run."),
       ...unstableNotes(rows),
-      ...uncomparedNotes(rows, unverified),
+      ...notes(
+        unsent &&
+          "Warning: The servers' instructions differ too, and hosts hand those to the model.",
+        unverified.length > 0 &&
+          `Warning: ${someOf(unverified)} could not be compared with what was recorded, and is taken to be the same.`,
+      ),
     ];
   });
 }

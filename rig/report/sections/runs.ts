@@ -1,13 +1,14 @@
 import type { Section } from "../../analysis/analyse.js";
 import type { Group } from "../../analysis/group.js";
-import { faultsOf, labelOf } from "../../analysis/labels.js";
-import type { Share } from "../../analysis/shares.js";
+import { namesAcross } from "../../analysis/group.js";
+import { faultsOf, labelOf, stopsOf } from "../../analysis/labels.js";
 import { SCRIPTED } from "../../models/scripted.js";
 import { distinct, groupBy } from "../../util/collections.js";
 import { asTitle } from "../../util/text.js";
 import {
   type Column,
   decimal,
+  fraction,
   heading,
   milliseconds,
   NONE,
@@ -23,19 +24,10 @@ const MAX_TASK_COLUMNS = 10;
 
 const CONDITION: Column<Group> = ["Condition", labelOf];
 
-const share = (value: Share | null | undefined): string =>
-  value ? `${value.count}/${value.of}` : NONE;
-
 function cost(group: Group, amount: number | null): string {
   if (group.n === 0) return NONE;
   if (amount === null) return "unknown";
   return amount > 0 && amount < 0.001 ? amount.toPrecision(2) : decimal(amount, 4);
-}
-
-/** For the largest k that every row has. */
-function passKColumn(groups: Group[]): Column<Group>[] {
-  const k = Math.min(...groups.map(({ passK }) => passK.length));
-  return k > 1 ? [[`pass^${k}`, ({ passK }) => decimal(passK[k - 1]?.value, 2)]] : [];
 }
 
 function forkNotes(groups: Group[]): Part[] {
@@ -51,24 +43,24 @@ function forkNotes(groups: Group[]): Part[] {
 }
 
 function outcomes(groups: Group[]): Part {
-  const checks = distinct(groups.flatMap((group) => Object.keys(group.checks)));
-  const stops = (group: Group): string[] =>
-    Object.entries(group.stops).map(([stop, count]) => `${stop} ${count}`);
+  const checks = namesAcross(groups, "checks");
+  // The largest k that every row has.
+  const k = Math.min(...groups.map(({ passK }) => passK.length));
   return table(groups, [
     CONDITION,
     ["Correct", (group) => `${group.correct}/${group.n}`],
-    ...passKColumn(groups),
-    ...checks.map((name): Column<Group> => [asTitle(name), (group) => share(group.checks[name])]),
+    k > 1 && [`pass^${k}`, ({ passK }) => decimal(passK[k - 1]?.value, 2)],
+    ...checks.map(
+      (name): Column<Group> => [asTitle(name), (group) => fraction(group.checks[name])],
+    ),
     [
       "Fault fired",
-      (group) => (group.faultFired ? `${share(group.faultFired)} (${faultsOf(group)})` : NONE),
+      (group) => (group.faultFired ? `${fraction(group.faultFired)} (${faultsOf(group)})` : NONE),
     ],
-    ...(groups.some(({ repairs }) => repairs !== null)
-      ? [["Repairs", (group) => decimal(group.repairs, 0)] as Column<Group>]
-      : []),
+    groups.some(({ repairs }) => repairs !== null) && ["Repairs", (row) => decimal(row.repairs, 0)],
     ["Restarts", (group) => String(group.restarts)],
     ["Excluded", (group) => String(group.excluded)],
-    ["Stop reasons", (group) => stops(group).join(", ")],
+    ["Stop reasons", (group) => stopsOf(group).join(", ")],
   ]);
 }
 

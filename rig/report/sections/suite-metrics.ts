@@ -1,39 +1,24 @@
 import type { Group } from "../../analysis/group.js";
+import { namesAcross } from "../../analysis/group.js";
 import { labelOf } from "../../analysis/labels.js";
-import { distinct } from "../../util/collections.js";
+import { compact, distinct } from "../../util/collections.js";
 import { asTitle, plural } from "../../util/text.js";
 import { type Column, decimal, NONE, note, type Part, table, withInterval } from "../document.js";
 
 const MOST_COLUMNS = 12;
 
-function metricTable(groups: Group[]): Part[] {
-  const columns = distinct(groups.flatMap((group) => Object.keys(group.metrics)))
-    .sort()
-    .map(
-      (name): Column<Group> => [
-        asTitle(name),
-        ({ metrics: { [name]: value } }) =>
-          value && "mean" in value ? decimal(value.mean, 2) : withInterval(value),
-      ],
-    );
-  if (columns.length === 0) return [];
-  return [
-    note("The suite's own metrics, each over the runs that it applies to, with 95% intervals:"),
-    table(groups, [["Condition", labelOf], ...columns]),
-  ];
+function metricColumn(name: string): Column<Group> {
+  const cell = ({ metrics: { [name]: value } }: Group): string =>
+    value && "mean" in value ? decimal(value.mean, 2) : withInterval(value);
+  return [asTitle(name), cell];
 }
 
-function barTable(groups: Group[]): Part[] {
-  const columns = distinct(groups.flatMap((group) => Object.keys(group.bars))).map(
-    (name): Column<Group> => [
-      `Bar: ${asTitle(name).toLowerCase()}`,
-      ({ bars: { [name]: bar } }) =>
-        bar
-          ? `${bar.passed ? "passed" : "failed"}: it held in ${bar.count} of ${plural(bar.of, "repeat")}${bar.caveat ? `, but ${bar.caveat}` : ""}`
-          : NONE,
-    ],
-  );
-  return columns.length > 0 ? [table(groups, [["Condition", labelOf], ...columns])] : [];
+function barColumn(name: string): Column<Group> {
+  const cell = ({ bars: { [name]: bar } }: Group): string =>
+    bar
+      ? `${bar.passed ? "passed" : "failed"}: it held in ${bar.count} of ${plural(bar.of, "repeat")}${bar.caveat ? `, but ${bar.caveat}` : ""}`
+      : NONE;
+  return [`Bar: ${asTitle(name).toLowerCase()}`, cell];
 }
 
 function crossTable(groups: Group[], title: string): Part[] {
@@ -63,10 +48,14 @@ function crossTable(groups: Group[], title: string): Part[] {
   ];
 }
 
-export const suiteMetricTables = (groups: Group[]): Part[] => [
-  ...metricTable(groups),
-  ...barTable(groups),
-  ...distinct(groups.flatMap((group) => Object.keys(group.tables))).flatMap((title) =>
-    crossTable(groups, title),
-  ),
-];
+export function suiteMetricTables(groups: Group[]): Part[] {
+  const metrics = namesAcross(groups, "metrics").sort().map(metricColumn);
+  const bars = namesAcross(groups, "bars").map(barColumn);
+  return compact([
+    metrics.length > 0 &&
+      note("The suite's own metrics, each over the runs that it applies to, with 95% intervals:"),
+    metrics.length > 0 && table(groups, [["Condition", labelOf], ...metrics]),
+    bars.length > 0 && table(groups, [["Condition", labelOf], ...bars]),
+    ...namesAcross(groups, "tables").flatMap((title) => crossTable(groups, title)),
+  ]);
+}

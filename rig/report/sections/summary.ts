@@ -7,7 +7,7 @@ import { excludesZero } from "../../analysis/judging.js";
 import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
 import { related } from "../../probe/facts.js";
 import type { PathProbe, Probe } from "../../probe/format.js";
-import { distinct, groupBy } from "../../util/collections.js";
+import { compact, distinct, groupBy } from "../../util/collections.js";
 import { asTitle, excerpt, plural } from "../../util/text.js";
 import { decimal } from "../document.js";
 import {
@@ -31,7 +31,7 @@ interface Statement {
   detail?: string;
 }
 
-export interface Summary {
+interface Summary {
   title: string;
   /** The verdicts counted, if there are many. */
   tally?: string;
@@ -39,7 +39,7 @@ export interface Summary {
 }
 
 /** The claim, and then what backs it. */
-function accuracySentences(row: ResultRow): [string, ...string[]] {
+function accuracySentences(row: ResultRow): (string | false | undefined)[] {
   const { comparison } = row;
   const { verdict, difference, margin, withheld, withinMargin, replayed, needs } = comparison;
   const [ours, theirs] = [labelOf(comparison), baselineLabelOf(comparison)];
@@ -60,15 +60,15 @@ function accuracySentences(row: ResultRow): [string, ...string[]] {
       return [
         `These runs can't tell if ${ours} is as accurate as ${theirs}${scope}.`,
         measured,
-        ...(excludesZero(comparison) ? ["Among so many conditions, that may be chance."] : []),
-        ...(comparison.withExcluded ? ["It is worse if its excluded runs count as wrong."] : []),
-        ...(needs ? [`To settle it would take ${needsText(row)}.`] : []),
+        excludesZero(comparison) && "Among so many conditions, that may be chance.",
+        comparison.withExcluded && "It is worse if its excluded runs count as wrong.",
+        needs && `To settle it would take ${needsText(row)}.`,
       ];
     default:
       return [
         `${ours} is ${verdict === "better" ? "more" : "less"} accurate than ${theirs}${scope}.`,
         measured,
-        ...(withinMargin ? [`That is inside the margin of ${marginText}.`] : []),
+        withinMargin && `That is inside the margin of ${marginText}.`,
       ];
   }
 }
@@ -89,11 +89,10 @@ function comparisonStatement(comparison: Comparison, groups: Group[]): Statement
     const listed = others
       .filter(({ result }) => result.verdict === verdict)
       .map((row) => `${row.title} (${differenceText(row)})`);
-    return listed.length > 0
-      ? [`${labelOf(comparison)} is ${verdict} in ${listed.join(", and in ")}.`]
-      : [];
+    const sentence = `${labelOf(comparison)} is ${verdict} in ${listed.join(", and in ")}.`;
+    return listed.length > 0 ? [sentence] : [];
   });
-  const [claim, ...backing] = accuracySentences(accuracy);
+  const [claim, ...backing] = compact(accuracySentences(accuracy));
   return {
     label: comparison.verdict ?? "no verdict",
     text: [claim, ...moved].join(" "),
@@ -102,6 +101,8 @@ function comparisonStatement(comparison: Comparison, groups: Group[]): Statement
     ),
   };
 }
+
+const warning = (text: string): Statement => ({ label: "warning", text });
 
 const urgency = ({ label }: Statement): number => ["better", "worse", "failed"].indexOf(label);
 
@@ -127,14 +128,12 @@ function sectionStatements({ groups, comparisons, warnings }: Section): Statemen
       text: `On ${labelOf(group)}, the bar "${asTitle(name).toLowerCase()}" held in ${count} of ${plural(of, "repeat")}.`,
     })),
   );
+  const compared = comparisons.map((each) => comparisonStatement(each, groups));
+  compared.sort((a, b) => urgency(b) - urgency(a));
   return [
-    ...(comparisons.length > 0
-      ? comparisons
-          .map((each) => comparisonStatement(each, groups))
-          .sort((a, b) => urgency(b) - urgency(a))
-      : groups.map(uncompared)),
+    ...(compared.length > 0 ? compared : groups.map(uncompared)),
     ...bars,
-    ...warnings.map((text) => ({ label: "warning", text })),
+    ...warnings.map(warning),
   ];
 }
 
@@ -162,8 +161,7 @@ function pathStatement(path: PathProbe, baseline: PathProbe, ofSuite: boolean): 
 function probeStatements({ suite, paths, gate, warnings = [] }: Probe): Statement[] {
   const errors = paths.flatMap(({ name, findings }) => {
     const count = findings.filter(({ severity }) => severity === "error").length;
-    const text = `${name} has ${plural(count, "finding")} of severity error.`;
-    return count > 0 ? [{ label: "warning", text }] : [];
+    return count > 0 ? [`${name} has ${plural(count, "finding")} of severity error.`] : [];
   });
   const against = gate?.against ? ` against ${gate.against}` : "";
   const outcome = gate?.passed ? "passed" : "failed";
@@ -172,15 +170,14 @@ function probeStatements({ suite, paths, gate, warnings = [] }: Probe): Statemen
       ? [{ label: outcome, text: [`The gate${against} ${outcome}.`, ...gate.failures].join(" ") }]
       : []),
     ...paths.flatMap((path) => pathStatement(path, paths[0] as PathProbe, suite !== undefined)),
-    ...errors,
-    ...warnings.map((text) => ({ label: "warning", text })),
+    ...[...errors, ...warnings].map(warning),
   ];
 }
 
 /** What is worse, or has failed, comes first. */
 export function summariesOf({ sections, probes, skipped = [] }: Report): Summary[] {
   return [
-    { title: "Records", statements: skipped.map((text) => ({ label: "warning", text })) },
+    { title: "Records", statements: skipped.map(warning) },
     ...sections.map((each) => ({
       title: sectionTitle(each),
       tally: tallyOf(each),

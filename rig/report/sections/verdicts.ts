@@ -2,9 +2,9 @@ import type { Partings } from "../../analysis/behaviour.js";
 import type { Comparison } from "../../analysis/comparison.js";
 import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
 import { FEWEST_FOR_A_RATIO } from "../../analysis/metrics.js";
-import { distinct } from "../../util/collections.js";
+import { compact, distinct } from "../../util/collections.js";
 import { plural, someOf } from "../../util/text.js";
-import { type Column, decimal, heading, NONE, note, type Part, table } from "../document.js";
+import { decimal, fraction, heading, NONE, note, type Part, table } from "../document.js";
 import {
   differenceText,
   intervalText,
@@ -19,14 +19,13 @@ const baselinesOf = (comparisons: Comparison[]): string[] =>
   distinct(comparisons.map(baselineLabelOf));
 
 function resultTable(comparisons: Comparison[]): Part {
-  const rows = comparisons.flatMap(resultRows);
-  const against: Column<ResultRow> = [
-    "Against",
-    ({ comparison, result }) => (result === comparison ? baselineLabelOf(comparison) : ""),
-  ];
-  return table(rows, [
-    ["Condition", ({ comparison, result }) => (result === comparison ? labelOf(comparison) : "")],
-    ...(baselinesOf(comparisons).length > 1 ? [against] : []),
+  const onFirstRow =
+    (label: (comparison: Comparison) => string) =>
+    ({ comparison, result }: ResultRow): string =>
+      result === comparison ? label(comparison) : "";
+  return table(comparisons.flatMap(resultRows), [
+    ["Condition", onFirstRow(labelOf)],
+    baselinesOf(comparisons).length > 1 && ["Against", onFirstRow(baselineLabelOf)],
     ["In", (row) => row.title],
     ["Difference", differenceText],
     ["95% interval", ({ result }) => intervalText(result)],
@@ -36,11 +35,8 @@ function resultTable(comparisons: Comparison[]): Part {
 }
 
 function partingsText({ pairs, alike, turns }: Partings): string {
-  if (pairs === 0) return NONE;
-  return someOf([
-    ...(alike > 0 ? [`never: ${alike}`] : []),
-    ...turns.map((each) => `turn ${each.turn}: ${each.pairs}`),
-  ]);
+  const byTurn = turns.map((each) => `turn ${each.turn}: ${each.pairs}`);
+  return pairs === 0 ? NONE : someOf(compact([alike > 0 && `never: ${alike}`, ...byTurn]));
 }
 
 function behaviourTable(comparisons: Comparison[]): Part {
@@ -52,7 +48,7 @@ function behaviourTable(comparisons: Comparison[]): Part {
       "Tasks that agree",
       ({ agreement: { tasks, gained, lost } }) => `${tasks - gained.length - lost.length}/${tasks}`,
     ],
-    ["Same answer", ({ agreement: { sameAnswer } }) => `${sameAnswer.count}/${sameAnswer.of}`],
+    ["Same answer", ({ agreement }) => fraction(agreement.sameAnswer)],
     ["Gained", ({ agreement }) => listed(agreement.gained)],
     ["Lost", ({ agreement }) => listed(agreement.lost)],
     ["Pairs of runs first differ", ({ firstDifference }) => partingsText(firstDifference)],
@@ -64,39 +60,28 @@ function behaviourTable(comparisons: Comparison[]): Part {
 }
 
 function notesOn(comparisons: Comparison[], margin: number): string[] {
-  const some = (test: (comparison: Comparison) => boolean, text: string): string[] =>
-    comparisons.some(test) ? [text] : [];
-  return [
+  return compact([
     `The margin is ${decimal(100 * margin, 1)} points of accuracy, and that percentage of the rest.`,
-    ...some(
-      () => comparisons.length > 1,
+    comparisons.length > 1 &&
       "Better and worse must also survive Holm's correction for the number of conditions.",
-    ),
-    ...some(
-      ({ design }) => design === "sequential",
+    comparisons.some(({ design }) => design === "sequential") &&
       "The design is sequential, so the intervals allow for stopping early.",
-    ),
-    ...some(
-      ({ units }) => units < FEWEST_FOR_A_RATIO,
+    comparisons.some(({ units }) => units < FEWEST_FOR_A_RATIO) &&
       `Turns, calls, tokens and cost get no verdict under ${FEWEST_FOR_A_RATIO} units.`,
-    ),
-    ...some(({ unpairedTasks }) => unpairedTasks > 0, "Tasks that only one side ran are left out."),
-    ...some(
-      ({ metrics }) => Object.values(metrics).some(({ about }) => about),
+    comparisons.some(({ unpairedTasks }) => unpairedTasks > 0) &&
+      "Tasks that only one side ran are left out.",
+    comparisons.some(({ metrics }) => Object.values(metrics).some(({ about }) => about)) &&
       "Verdicts on amounts are for the typical case. A rare, very long run could still move the mean.",
-    ),
     ...comparisons.flatMap(replaySentences),
-  ];
+  ]);
 }
 
 export function verdictTables(comparisons: Comparison[]): Part[] {
   const [first] = comparisons;
   if (!first) return [];
+  const against = baselinesOf(comparisons).length > 1 ? first.baseline : baselineLabelOf(first);
   return [
-    heading(
-      3,
-      `Verdicts, against ${baselinesOf(comparisons).length > 1 ? first.baseline : baselineLabelOf(first)}`,
-    ),
+    heading(3, `Verdicts, against ${against}`),
     resultTable(comparisons),
     note(notesOn(comparisons, first.margin).join(" ")),
     behaviourTable(comparisons),
