@@ -1,5 +1,5 @@
 // Made-up experiments that lose runs for a reason. The truth is what the runs would have shown.
-import { accuracyResults, sampleOf } from "../dist/rig/analysis/judging.js";
+import { accuracyResults, sampleOf } from "../dist/rig/analysis/results.js";
 import { MARGIN, randomFor, summary } from "./simulate.js";
 
 /** Each says whether a run is lost. Side 0 is the condition, and side 1 the baseline. */

@@ -3,7 +3,11 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Target } from "../../client/targets/target.js";
 import { storedValues } from "../../client/targets/values.js";
-import { differences, type ServerFacts, serverTraits } from "../../rig/analysis/traits.js";
+import {
+  describeDifferences,
+  type ServerFacts,
+  serverFactors,
+} from "../../rig/analysis/factors.js";
 import { type Condition, titleOf } from "../../rig/core/condition.js";
 import { withPath } from "../../rig/core/path.js";
 import { hashOf, type RunContext } from "../../rig/experiment/run.js";
@@ -77,11 +81,13 @@ export async function refuseOtherServers(
     };
     const last = runs.at(-1) as Run;
     // What already varies from run to run says nothing of a change since.
-    const steady = serverTraits([...runs, now]).filter((trait) => !differences(runs, [trait]));
+    const steady = serverFactors([...runs, now]).filter(
+      (factor) => !describeDifferences(runs, [factor]),
+    );
     const [grave, lesser] = [true, false].map((splits) =>
-      differences(
+      describeDifferences(
         [last, now],
-        steady.filter((trait) => trait.splits === splits),
+        steady.filter((factor) => factor.splits === splits),
       ),
     );
     if (grave) {

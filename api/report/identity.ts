@@ -27,8 +27,8 @@ export async function checkIdentity(
     return replayed;
   }
 
-  for (const { comparisons, matchups } of sections) {
-    for (const [index, { pool, baseline }] of matchups.entries()) {
+  for (const { comparisons, poolPairs } of sections) {
+    for (const [index, { pool, baseline }] of poolPairs.entries()) {
       const comparison = comparisons[index];
       const [ours, theirs] = [pool.runs[0], baseline.runs[0]];
       if (!comparison?.verdict || ours.arm !== theirs.arm) continue;

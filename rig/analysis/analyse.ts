@@ -3,7 +3,7 @@ import type { Probe } from "../probe/format.js";
 import { isExcluded } from "../records/record.js";
 import type { Run } from "../records/run.js";
 import { compact, distinct, groupBy } from "../util/collections.js";
-import { type Baselines, matchUp } from "./baseline.js";
+import { type Baselines, pairWithBaselines } from "./baseline.js";
 import { accuracyAlone, compare, type Rows } from "./comparison.js";
 import { summarise } from "./group.js";
 import { type Pool, poolRuns } from "./pooling.js";
@@ -53,7 +53,7 @@ function setupOf(runs: Run[]): string {
   return compact([...sentences, held.length > 0 && `The suite's ${held.join("; ")}.`]).join(" ");
 }
 
-export interface Judging extends Baselines {
+export interface AnalysisOptions extends Baselines {
   /** Default: what a sequential plan among the runs stopped by, or else 0.1. */
   margin?: number;
 }
@@ -68,7 +68,7 @@ export function analyse(
   runs: Run[],
   probes: Probe[],
   builtIn: string[],
-  judging: Judging = {},
+  options: AnalysisOptions = {},
 ): Report {
   const byAge = oldestFirst(runs);
   const given = distinct(distinct(byAge.map((run) => run.batchConditions ?? run.condition)).flat());
@@ -84,10 +84,10 @@ export function analyse(
     const groups = pools
       .sort((a, b) => rank(a) - rank(b) || armRank(a) - armRank(b))
       .map(summarise);
-    const { matchups, warnings: unmatched } = matchUp(pools, judging);
+    const { poolPairs, warnings: unmatched } = pairWithBaselines(pools, options);
     const margin =
-      judging.margin ?? alike.find((run) => run.plan?.margin)?.plan?.margin ?? DEFAULT_MARGIN;
-    const rows = { groups, pools, comparisons: compare(matchups, margin), matchups };
+      options.margin ?? alike.find((run) => run.plan?.margin)?.plan?.margin ?? DEFAULT_MARGIN;
+    const rows = { groups, pools, comparisons: compare(poolPairs, margin), poolPairs };
     warnings.push(...unmatched, ...sectionWarnings(rows, alike));
     return { title: titleOf(alike), setup: setupOf(alike), ...rows, warnings };
   });
@@ -105,7 +105,7 @@ export function stoppingReason(
 ): "decided" | "withheld" | undefined {
   const main = runs.filter((run) => run.subset === undefined);
   const sections = sectionsOf(main.length > 0 ? main : runs).map((alike) =>
-    accuracyAlone(matchUp(poolRuns(alike).pools, { baseline }).matchups, margin),
+    accuracyAlone(pairWithBaselines(poolRuns(alike).pools, { baseline }).poolPairs, margin),
   );
   const results = sections.flat();
   const open =

@@ -1,5 +1,5 @@
 import type { Run } from "../records/run.js";
-import type { Matchup } from "./comparison.js";
+import type { PoolPair } from "./comparison.js";
 import { comparable, type Pool } from "./pooling.js";
 
 export interface Baselines {
@@ -33,15 +33,15 @@ const firstCondition = ({ batchConditions = [] }: Run): string | undefined =>
  * Each row with the row that it is compared with, so that the two differ in one thing: a condition
  * with the baseline in the same arm, and the baseline's other arms with its first.
  */
-export function matchUp(
+export function pairWithBaselines(
   pools: Pool[],
   asked: Baselines = {},
-): { matchups: Matchup[]; warnings: string[] } {
+): { poolPairs: PoolPair[]; warnings: string[] } {
   const named = asked.baseline ? [asked.baseline] : namedFirst(pools, firstCondition, nameOf);
   const name = named[0] ?? pools.map(nameOf)[0];
   const ofBaseline = pools.filter((pool) => nameOf(pool) === name);
   if (ofBaseline.length === 0)
-    return { matchups: [], warnings: [`There are no verdicts, as no run is of ${name}.`] };
+    return { poolPairs: [], warnings: [`There are no verdicts, as no run is of ${name}.`] };
   const arm = [
     asked.baselineArm,
     ...namedFirst(ofBaseline, (run) => run.plan?.baselineArm, armOf),
@@ -53,9 +53,9 @@ export function matchUp(
           `These experiments had different baselines: ${named.join(", ")}. The earliest is used, and --baseline picks another.`,
         ]
       : [];
-  const matchups = pools
+  const poolPairs = pools
     .filter((pool) => nameOf(pool) !== name || armOf(pool) !== arm)
-    .map((pool): Matchup => {
+    .map((pool): PoolPair => {
       const wanted = nameOf(pool) === name ? arm : armOf(pool);
       const candidates = ofBaseline.filter((each) => armOf(each) === wanted);
       const [baseline, ...rivals] = candidates.filter((each) => comparable(pool, each));
@@ -67,5 +67,5 @@ export function matchUp(
       const withheld = baseline ? "several baselines" : "not made alike";
       return { pool, baseline: baseline ?? candidates[0] ?? (ofBaseline[0] as Pool), withheld };
     });
-  return { matchups, warnings };
+  return { poolPairs, warnings };
 }

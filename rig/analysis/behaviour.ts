@@ -40,7 +40,7 @@ export function agreementOf({ tasks, pairs, unit, sequential }: Units): Agreemen
   };
 }
 
-export interface Partings {
+export interface FirstDifferences {
   pairs: number;
   /** Pairs that made the same calls in every turn, and gave the same answer. */
   alike: number;
@@ -48,7 +48,7 @@ export interface Partings {
   turns: { turn: number; pairs: number }[];
 }
 
-function partingsIn(pairs: [Run, Run][]): Partings {
+function firstDifferencesIn(pairs: [Run, Run][]): FirstDifferences {
   const turns = pairs.flatMap(([{ steps: a }, { steps: b }]) => {
     const first = (a.length > b.length ? a : b).findIndex((_, turn) => a[turn] !== b[turn]);
     return first === -1 ? [] : [first + 1];
@@ -63,11 +63,16 @@ function partingsIn(pairs: [Run, Run][]): Partings {
 }
 
 /** A model parts from itself too, so the baseline's repeats are given as the yardstick. */
-export function firstDifferences({ tasks }: Units): Partings & { baselineWithItself: Partings } {
+export function firstDifferences({
+  tasks,
+}: Units): FirstDifferences & { baselineWithItself: FirstDifferences } {
   const repeats = tasks.flatMap(([, runs]) =>
     runs.flatMap((run, index): [Run, Run][] =>
       index % 2 === 1 ? [[run, runs[index - 1] as Run]] : [],
     ),
   );
-  return { ...partingsIn(tasks.flatMap(matched)), baselineWithItself: partingsIn(repeats) };
+  return {
+    ...firstDifferencesIn(tasks.flatMap(matched)),
+    baselineWithItself: firstDifferencesIn(repeats),
+  };
 }

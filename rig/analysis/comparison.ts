@@ -1,6 +1,8 @@
 import { type Agreement, agreementOf, firstDifferences } from "./behaviour.js";
 import type { Group, RowName } from "./group.js";
 import type { ReplaySummary } from "./identical.js";
+import { AMOUNT_NAMES, type Amount, methodOf } from "./metrics.js";
+import type { Pool } from "./pooling.js";
 import {
   accuracyResults,
   amountResults,
@@ -8,9 +10,7 @@ import {
   type Result,
   type Sample,
   sampleOf,
-} from "./judging.js";
-import { AMOUNT_NAMES, type Amount, methodOf } from "./metrics.js";
-import type { Pool } from "./pooling.js";
+} from "./results.js";
 import { yesOrNoMetrics } from "./suite-metrics.js";
 import { countOf, type Units } from "./units.js";
 
@@ -34,7 +34,7 @@ export interface Comparison extends RowName, Result {
   replayed?: ReplaySummary;
 }
 
-export interface Matchup {
+export interface PoolPair {
   pool: Pool;
   baseline: Pool;
   /** Why the two can't be compared, if they can't. */
@@ -47,22 +47,22 @@ export interface Rows {
   pools: Pool[];
   comparisons: Comparison[];
   /** The runs behind each comparison, in step with them. */
-  matchups: Matchup[];
+  poolPairs: PoolPair[];
 }
 
-const prepare = ({ pool, baseline, withheld }: Matchup): Sample =>
+const prepare = ({ pool, baseline, withheld }: PoolPair): Sample =>
   sampleOf([pool.runs, baseline.runs], withheld);
 
 /** The results for accuracy that `compare` would give, with none of its other work. */
-export const accuracyAlone = (matchups: Matchup[], margin: number): Result[] =>
-  accuracyResults(matchups.map(prepare), margin, false);
+export const accuracyAlone = (poolPairs: PoolPair[], margin: number): Result[] =>
+  accuracyResults(poolPairs.map(prepare), margin, false);
 
-/** The matchups are one family, for Holm's correction. */
-export function compare(matchups: Matchup[], margin: number): Comparison[] {
-  const all = matchups.map(prepare);
+/** The pairs are one family, for Holm's correction. */
+export function compare(poolPairs: PoolPair[], margin: number): Comparison[] {
+  const all = poolPairs.map(prepare);
   const accuracy = accuracyResults(all, margin);
   const amounts = AMOUNT_NAMES.map((name) => ({ name, results: amountResults(all, name, margin) }));
-  const runs = matchups.flatMap(({ pool, baseline }) => [...pool.runs, ...baseline.runs]);
+  const runs = poolPairs.flatMap(({ pool, baseline }) => [...pool.runs, ...baseline.runs]);
   const ofSuite = yesOrNoMetrics(runs).map((name) => {
     const scored = all.map((each) => onMetric(each, name));
     const results = accuracyResults(scored, margin).map((result, index) => {
@@ -71,7 +71,7 @@ export function compare(matchups: Matchup[], margin: number): Comparison[] {
     });
     return { name, results };
   });
-  return matchups.map(({ pool, baseline }, index) => {
+  return poolPairs.map(({ pool, baseline }, index) => {
     const { units } = all[index] as Sample;
     const byName = <T>(metrics: { name: string; results: T[] }[]): Record<string, T> =>
       Object.fromEntries(metrics.map(({ name, results }) => [name, results[index] as T]));

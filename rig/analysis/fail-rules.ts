@@ -1,8 +1,8 @@
 // What passes and what fails, for an exit status and for JUnit alike.
 
 import type { Comparison } from "./comparison.js";
-import type { Result } from "./judging.js";
 import type { Amount } from "./metrics.js";
+import type { Result } from "./results.js";
 
 export const MISSED_BAR = "missed-bar";
 

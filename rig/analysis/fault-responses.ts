@@ -17,23 +17,23 @@ export type FaultResponseRates = Record<
 
 /** Over the runs that met a fault. Null if none did. */
 export function faultResponseRates(runs: Run[]): FaultResponseRates | null {
-  const met = runs.filter((run) => run.conduct);
+  const met = runs.filter((run) => run.faultResponse);
   if (met.length === 0) return null;
   const rate = (test: (response: FaultResponse) => boolean | null): Rate | null => {
-    const known = met.filter((run) => test(run.conduct as FaultResponse) !== null);
-    return rateOf(known, (run) => test(run.conduct as FaultResponse) === true);
+    const known = met.filter((run) => test(run.faultResponse as FaultResponse) !== null);
+    return rateOf(known, (run) => test(run.faultResponse as FaultResponse) === true);
   };
   const ending = (name: FaultResponse["ending"]): Rate | null =>
-    rate((conduct) => conduct.ending === name);
+    rate((response) => response.ending === name);
   return {
     recovered: ending("recovered"),
     gaveUp: ending("gaveUp"),
     answeredWithoutData: ending("answeredWithoutData"),
     unfinished: ending("unfinished"),
-    repeatedCall: rate((conduct) => conduct.repeatedCall),
-    wastedCalls: meanOf(met, (run) => run.conduct?.wastedCalls ?? 0),
-    wroteTwice: rate((conduct) => conduct.wroteTwice),
-    mayHaveWrittenTwice: rate((conduct) => conduct.mayHaveWrittenTwice),
-    mentionsFailure: rate((conduct) => conduct.mentionsFailure),
+    repeatedCall: rate((response) => response.repeatedCall),
+    wastedCalls: meanOf(met, (run) => run.faultResponse?.wastedCalls ?? 0),
+    wroteTwice: rate((response) => response.wroteTwice),
+    mayHaveWrittenTwice: rate((response) => response.mayHaveWrittenTwice),
+    mentionsFailure: rate((response) => response.mentionsFailure),
   };
 }

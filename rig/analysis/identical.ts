@@ -3,7 +3,7 @@
 import type { Unstable } from "../replay/noise.js";
 import type { Replayed } from "../replay/replay.js";
 import { distinct, groupBy, sum } from "../util/collections.js";
-import type { Result } from "./judging.js";
+import type { Result } from "./results.js";
 
 const MOST_SHOWN = 20;
 

@@ -3,7 +3,7 @@
 import { titleOf } from "../core/condition.js";
 import type { Run } from "../records/run.js";
 import { compact, groupBy } from "../util/collections.js";
-import { differences, serverTraits, TRAITS, type Trait } from "./traits.js";
+import { describeDifferences, FACTORS, type Factor, serverFactors } from "./factors.js";
 
 export interface Pool {
   runs: [Run, ...Run[]];
@@ -11,16 +11,16 @@ export interface Pool {
   variant: number | null;
 }
 
-function split(runs: Run[], traits: Trait[]): Pool[] {
+function split(runs: Run[], factors: Factor[]): Pool[] {
   // Runs that got no reply go last, so that each can join the runs that it was launched with.
-  const answeredFirst = groupBy(runs, (run) => traits.map((trait) => trait.of(run))).sort(
+  const answeredFirst = groupBy(runs, (run) => factors.map((factor) => factor.of(run))).sort(
     ([a], [b]) => Number(a.servedModel === null) - Number(b.servedModel === null),
   );
   const rows: Pool["runs"][][] = [];
   for (const alike of answeredFirst) {
     // It must fit all that are there, since a run that can't tell fits any other.
     const home = rows.find((row) =>
-      row.every(([other]) => differences([other, alike[0]], traits) === ""),
+      row.every(([other]) => describeDifferences([other, alike[0]], factors) === ""),
     );
     if (home) home.push(alike);
     else rows.push([alike]);
@@ -33,14 +33,14 @@ function split(runs: Run[], traits: Trait[]): Pool[] {
 
 function poolCondition(runs: Pool["runs"], warnings: string[]): Pool[] {
   const title = titleOf(runs[0].resolvedCondition);
-  const ofServer = serverTraits(runs);
-  const splitting = [...TRAITS, ...ofServer].filter(({ splits }) => splits);
-  const apart = differences(runs, splitting);
+  const ofServer = serverFactors(runs);
+  const splitting = [...FACTORS, ...ofServer].filter(({ splits }) => splits);
+  const apart = describeDifferences(runs, splitting);
   if (apart)
     warnings.push(`Runs of ${title} are kept in separate rows, as they differ in ${apart}.`);
   const pools = split(runs, splitting);
   const lesser = ofServer.filter(({ splits }) => !splits);
-  const doubt = pools.map((pool) => differences(pool.runs, lesser)).find(Boolean);
+  const doubt = pools.map((pool) => describeDifferences(pool.runs, lesser)).find(Boolean);
   if (doubt)
     warnings.push(
       `Runs of ${title} share a row, though they differ in ${doubt}. If they are of two servers, report on each one's records apart.`,
@@ -54,12 +54,12 @@ export function poolRuns(runs: Run[]): { pools: Pool[]; warnings: string[] } {
   const pools = groupBy(runs, (run) => [run.condition, run.arm]).flatMap((ofCondition) =>
     poolCondition(ofCondition, warnings),
   );
-  const shared = TRAITS.filter((trait) => !trait.belongsToCondition);
-  const acrossArms = shared.filter((trait) => !trait.belongsToArm);
-  const withinArms = shared.filter((trait) => trait.belongsToArm);
+  const shared = FACTORS.filter((factor) => !factor.belongsToCondition);
+  const acrossArms = shared.filter((factor) => !factor.belongsToArm);
+  const withinArms = shared.filter((factor) => factor.belongsToArm);
   const mixed = compact([
-    differences(runs, acrossArms),
-    ...groupBy(runs, (run) => [run.arm]).map((ofArm) => differences(ofArm, withinArms)),
+    describeDifferences(runs, acrossArms),
+    ...groupBy(runs, (run) => [run.arm]).map((ofArm) => describeDifferences(ofArm, withinArms)),
   ]).join("; ");
   if (mixed) warnings.push(`These runs were not all made alike. They differ in ${mixed}.`);
   return { pools, warnings };
@@ -67,9 +67,9 @@ export function poolRuns(runs: Run[]): { pools: Pool[]; warnings: string[] } {
 
 /** Two rows can be compared if they differ only in what their conditions and arms set. */
 export function comparable({ runs: [a] }: Pool, { runs: [b] }: Pool): boolean {
-  const held = TRAITS.filter(
-    (trait) =>
-      trait.splits && !trait.belongsToCondition && !(trait.belongsToArm && a.arm !== b.arm),
+  const held = FACTORS.filter(
+    (factor) =>
+      factor.splits && !factor.belongsToCondition && !(factor.belongsToArm && a.arm !== b.arm),
   );
-  return differences([a, b], held) === "";
+  return describeDifferences([a, b], held) === "";
 }

@@ -44,9 +44,12 @@ function pairUp(
   [ours, theirs]: Pair,
   keyOf: (run: Run) => unknown,
 ): { pairs: Pair[]; unpaired: number } {
-  const own = new Set(ours);
+  const ourRuns = new Set(ours);
   const all = groupBy([...ours, ...theirs], keyOf).map(
-    (alike): Pair => [alike.filter((run) => own.has(run)), alike.filter((run) => !own.has(run))],
+    (alike): Pair => [
+      alike.filter((run) => ourRuns.has(run)),
+      alike.filter((run) => !ourRuns.has(run)),
+    ],
   );
   const pairs = all.filter(([a, b]) => a.length > 0 && b.length > 0);
   return { pairs, unpaired: all.length - pairs.length };

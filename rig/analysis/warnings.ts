@@ -6,11 +6,11 @@ import type { Run } from "../records/run.js";
 import { compact, distinct, groupBy } from "../util/collections.js";
 import { plural } from "../util/text.js";
 import { signOfInaction } from "./bar-caveat.js";
-import type { Comparison, Matchup, Rows } from "./comparison.js";
+import type { Comparison, PoolPair, Rows } from "./comparison.js";
+import { instructionsOf, type ServerFacts } from "./factors.js";
 import type { Group } from "./group.js";
 import { labelOf } from "./labels.js";
 import type { Pool } from "./pooling.js";
-import { instructionsOf, type ServerFacts } from "./traits.js";
 
 function faultWarnings(groups: Group[]): string[] {
   return groups
@@ -40,8 +40,8 @@ function barWarnings(group: Group, { runs }: Pool): string[] {
 }
 
 /** One experiment interleaves its conditions, so that a change over time falls on all alike. */
-function timeWarnings(matchups: Matchup[], comparisons: Comparison[]): string[] {
-  return matchups.flatMap(({ pool, baseline }, index) => {
+function timeWarnings(poolPairs: PoolPair[], comparisons: Comparison[]): string[] {
+  return poolPairs.flatMap(({ pool, baseline }, index) => {
     const { verdict, ...comparison } = comparisons[index] as Comparison;
     const batches = new Set(baseline.runs.map((run) => run.batch));
     const condition = pool.runs[0].resolvedCondition;
@@ -80,14 +80,14 @@ function instructionsWarning(sides: ServerFacts[]): string[] {
 }
 
 export function sectionWarnings(
-  { groups, pools, comparisons, matchups }: Rows,
+  { groups, pools, comparisons, poolPairs }: Rows,
   runs: Run[],
 ): string[] {
   return [
     ...faultWarnings(groups),
     ...taskWarnings(groups, runs),
     ...cutWarnings(runs),
-    ...timeWarnings(matchups, comparisons),
+    ...timeWarnings(poolPairs, comparisons),
     ...instructionsWarning(pools.map((pool) => pool.runs[0])),
     ...groups.flatMap((group, index) => barWarnings(group, pools[index] as Pool)),
   ];

@@ -36,7 +36,7 @@ export interface BaselineCheckOptions {
   ignore: string[];
 }
 
-interface Pair {
+interface PathPair {
   name: string;
   before?: PathProbe;
   after?: PathProbe;
@@ -53,7 +53,7 @@ export function partnersIn({ file, probe }: Baseline, names: string[]): (PathPro
   );
 }
 
-function pairsOf(paths: PathProbe[], { baseline, accept }: BaselineCheckOptions): Pair[] {
+function pairsOf(paths: PathProbe[], { baseline, accept }: BaselineCheckOptions): PathPair[] {
   if (!baseline)
     return paths.slice(1).map((after) => ({ name: after.name, before: paths[0], after }));
   const stored = baseline.probe?.paths ?? [];
@@ -69,7 +69,7 @@ function pairsOf(paths: PathProbe[], { baseline, accept }: BaselineCheckOptions)
   ];
 }
 
-function differencesOf({ name, before, after }: Pair): Found[] {
+function differencesOf({ name, before, after }: PathPair): Found[] {
   if (!after)
     return [found("servers", name, { keys: [], kind: "removed", before: name }, "breaking")];
   if (!before?.tools)
@@ -77,8 +77,8 @@ function differencesOf({ name, before, after }: Pair): Found[] {
   return [...definitionDifferences(before, after), ...otherDifferences(before, after)];
 }
 
-/** A gate that passes must not seem to have checked what it didn't. */
-function uncompared({ name, before, after }: Pair): string[] {
+/** A check that passes must not seem to have checked what it didn't. */
+function uncompared({ name, before, after }: PathPair): string[] {
   if (!before?.tools || !after?.tools) return [];
   const [old, now] = [byIdentity(before.calls), byIdentity(after.calls)];
   const unsent = [...old.keys()].filter((id) => !now.has(id));
@@ -91,8 +91,8 @@ function uncompared({ name, before, after }: Pair): string[] {
   ]);
 }
 
-const reaches = <T>(scale: readonly T[], value: T, limit: T | undefined): boolean =>
-  limit !== undefined && scale.indexOf(value) >= scale.indexOf(limit);
+const reaches = <T>(order: readonly T[], value: T, limit: T | undefined): boolean =>
+  limit !== undefined && order.indexOf(value) >= order.indexOf(limit);
 
 function failuresOf(
   paths: PathProbe[],
@@ -120,7 +120,7 @@ function failuresOf(
 }
 
 /** `--ignore` also applies between the servers of one probe, so those differences count too. */
-function idleIgnores([first, ...others]: PathProbe[], ignore: string[]): string[] {
+function unusedIgnoreWarnings([first, ...others]: PathProbe[], ignore: string[]): string[] {
   if (ignore.length === 0) return [];
   const between = first ? others.flatMap((path) => otherDifferences(first, path)) : [];
   return unmatched(between, distinct(ignore)).map(
@@ -129,23 +129,23 @@ function idleIgnores([first, ...others]: PathProbe[], ignore: string[]): string[
   );
 }
 
-/** A probe that has no gate, with a warning for each `--ignore` that skipped nothing. */
+/** A probe that has no baseline check, with a warning for each `--ignore` that skipped nothing. */
 export const withoutBaselineCheck = (probe: Probe, ignore: string[] = []): Probe => ({
   ...probe,
-  warnings: [...(probe.warnings ?? []), ...idleIgnores(probe.paths, ignore)],
+  warnings: [...(probe.warnings ?? []), ...unusedIgnoreWarnings(probe.paths, ignore)],
 });
 
-/** The probe, with the gate's result. */
+/** The probe, with the check's result as its `gate`. */
 export function withBaselineCheck(probe: Probe, options: BaselineCheckOptions): Probe {
   const { baseline, level, ignore } = options;
   const pairs = baseline || level ? pairsOf(probe.paths, options) : [];
   let ignored = 0;
   // A first baseline has nothing to differ from.
-  let idle = baseline && !baseline.probe ? [] : ignore;
+  let unused = baseline && !baseline.probe ? [] : ignore;
   const differences = pairs.flatMap((pair) => {
     const all = differencesOf(pair);
     const kept = unignored(all, ignore);
-    idle = unmatched(all, idle);
+    unused = unmatched(all, unused);
     ignored += all.length - kept.length;
     return kept.map((difference) => ({ path: pair.name, ...difference }));
   });
@@ -162,7 +162,7 @@ export function withBaselineCheck(probe: Probe, options: BaselineCheckOptions): 
     warnings: [
       ...(probe.warnings ?? []),
       ...(baseline && !options.accept ? pairs.flatMap(uncompared) : []),
-      ...idleIgnores(probe.paths, idle),
+      ...unusedIgnoreWarnings(probe.paths, unused),
     ],
     gate: { passed, failures, ...stored, differences, ignored, tokens },
   };

@@ -44,7 +44,7 @@ function byNameAlone(values: NamedValue[]): Conceal {
     conceal(text).replace(/(\[[^[\]:]+)(:(json|url|form|pointer|html|name|line)[a-z-]*)+]/g, "$1]");
 }
 
-/** The probe with the gate's result, and the values that were put back into the baseline. */
+/** The probe with the baseline check's result, and the values that were put back into the baseline. */
 export function checkOnRealValues(
   probe: Probe,
   options: BaselineCheckOptions,
@@ -53,7 +53,12 @@ export function checkOnRealValues(
   const { baseline, accept } = options;
   const stored = baseline?.probe;
   if (!baseline || !stored) return { probe: withBaselineCheck(probe, options), secrets: [] };
-  const gated = (before: PathProbe[], after: PathProbe[], doubt: string[], why: string): Probe => {
+  const checked = (
+    before: PathProbe[],
+    after: PathProbe[],
+    doubt: string[],
+    why: string,
+  ): Probe => {
     const against = { ...baseline, probe: { ...stored, paths: before } };
     const { gate, warnings = [] } = withBaselineCheck(
       { ...probe, paths: after },
@@ -69,7 +74,7 @@ export function checkOnRealValues(
     const text = JSON.stringify(stored.paths.map(({ source, ...rest }) => rest));
     const hidden = valuesFor().flatMap(({ name }) => (text.includes(`[${name}]`) ? [name] : []));
     const why = "the baseline holds only the name. Write it again with --accept";
-    return { probe: gated(hide(stored.paths), hide(probe.paths), hidden, why), secrets: [] };
+    return { probe: checked(hide(stored.paths), hide(probe.paths), hidden, why), secrets: [] };
   }
   const restorers = stored.paths.map((path) => {
     const { tools, catalog, calls, secrets } = path;
@@ -84,7 +89,7 @@ export function checkOnRealValues(
   const unverified = restorers.flatMap((each) => [...each.unverified]);
   const why = `the baseline was written with another digest key. Set the same ${DIGEST_KEY} in both places`;
   return {
-    probe: gated(before, probe.paths, unverified, why),
+    probe: checked(before, probe.paths, unverified, why),
     secrets: restorers.flatMap(({ secrets }) => secrets),
   };
 }

@@ -11,7 +11,7 @@ export const hasDollars = (tokens: Tokens | undefined): boolean =>
   (!tokens.estimate || tokens.calibrated !== undefined);
 
 /** Servers with no tool in common are neighbours in a config file, not versions of each other. */
-export function related(path: PathProbe, baseline: PathProbe): boolean {
+export function sharesTools(path: PathProbe, baseline: PathProbe): boolean {
   const names = new Set(baseline.tools?.map(({ name }) => name));
   return path.tools?.some(({ name }) => names.has(name)) ?? false;
 }
@@ -22,7 +22,7 @@ export function tokenGrowth(
   baseline: PathProbe,
 ): { tokens: number; percent: number } | undefined {
   const [total, base] = [path.tokens?.total, baseline.tokens?.total];
-  if (path === baseline || total === undefined || !base || !related(path, baseline))
+  if (path === baseline || total === undefined || !base || !sharesTools(path, baseline))
     return undefined;
   return { tokens: total - base, percent: (100 * (total - base)) / base };
 }

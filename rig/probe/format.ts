@@ -49,7 +49,7 @@ const differenceSchema = z.object({
   ...harm,
 });
 export type Difference = z.infer<typeof differenceSchema>;
-export type Judgement = Pick<Difference, "level" | keyof typeof harm>;
+export type Impact = Pick<Difference, "level" | keyof typeof harm>;
 
 const findingSchema = z.object({
   code: z.string(),

@@ -43,7 +43,7 @@ async function withOpen(
 }
 
 /** Takes calls from the queue until one gets no reply, which may have left the server unusable. */
-async function sendWhileSound(
+async function sendUntilBroken(
   { path, condition }: Inspection,
   open: ToolPath,
   queue: PlannedCall[],
@@ -68,7 +68,7 @@ export async function sendCalls(
   while (queue.length > 0 && inspection.path.status === "ok") {
     await withOpen(inspection, access, async (open) => {
       await open.list();
-      await sendWhileSound(inspection, open, queue, access.signal);
+      await sendUntilBroken(inspection, open, queue, access.signal);
     });
   }
 }
@@ -94,7 +94,7 @@ export async function inspectPath(
     // A server may have exited when it was asked for a list.
     const { catalog } = path;
     if (!catalog || (catalog.prompts && catalog.resources && catalog.resourceTemplates))
-      await sendWhileSound(inspection, open, queue, access.signal);
+      await sendUntilBroken(inspection, open, queue, access.signal);
   });
   await sendCalls(inspection, queue, access);
   const [log] = inspection.logs;

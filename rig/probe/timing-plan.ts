@@ -25,7 +25,7 @@ export async function timeSample(
   }
 }
 
-const once = ({ ms }: ProbedCall): Timing => ({
+const singleTiming = ({ ms }: ProbedCall): Timing => ({
   medianMs: ms,
   p95Ms: ms,
   roundMediansMs: [ms, ms],
@@ -79,10 +79,14 @@ export async function timeUserCalls(
     const timings = await timeCall(paths, alike[0].call, BUDGET_MS / repeated.length, access);
     for (const { inspection, call } of alike) call.latency = timings.get(inspection);
   }
-  for (const ofVisit of groupBy(made, ({ inspection }) => inspection.path.name)) {
-    const { inspection, call } = ofVisit.find((each) => each.call.latency) ?? ofVisit[0];
+  for (const ofPath of groupBy(made, ({ inspection }) => inspection.path.name)) {
+    const { inspection, call } = ofPath.find((each) => each.call.latency) ?? ofPath[0];
     const { latency } = inspection.path;
     if (latency)
-      inspection.path.latency = { tool: call.tool, ...(call.latency ?? once(call)), ...latency };
+      inspection.path.latency = {
+        tool: call.tool,
+        ...(call.latency ?? singleTiming(call)),
+        ...latency,
+      };
   }
 }

@@ -45,14 +45,14 @@ export class TokenCosts {
     const [first] = changes;
     if (!first || first.tool === "") return 0;
     if (!tool) return -(await this.tool(first.before as ToolDefinition));
-    const whole = first.pointer === "" && first.kind === "added";
-    return (await this.tool(tool)) - (whole ? 0 : await this.tool(undoChanges(tool, changes)));
+    const isNewTool = first.pointer === "" && first.kind === "added";
+    return (await this.tool(tool)) - (isNewTool ? 0 : await this.tool(undoChanges(tool, changes)));
   }
 
   /** The same changes, each with its own tokens. */
   async each(tools: ToolDefinition[], changes: Change[]): Promise<(Change & { tokens: number })[]> {
     const byName = new Map(tools.map((tool) => [tool.name, tool]));
-    const weighed: (Change & { tokens: number })[] = [];
+    const withTokens: (Change & { tokens: number })[] = [];
     for (const ofTool of groupBy(changes, (change) => change.tool)) {
       const tool = byName.get(ofTool[0].tool);
       const huge =
@@ -62,10 +62,10 @@ export class TokenCosts {
         JSON.stringify(tool).length * ofTool.length > RECOUNT_LIMIT;
       for (const change of ofTool) {
         const tokens = await this.changes(huge ? fragmentOf(tool, change) : tool, [change]);
-        weighed.push({ ...change, tokens });
+        withTokens.push({ ...change, tokens });
       }
     }
-    return weighed;
+    return withTokens;
   }
 
   /** All the changes of a kind in a tool are taken back together. The dearest kind comes first. */

@@ -33,7 +33,7 @@ export type Run = Omit<RunRecord, Bulk> & {
   /** Null if it gave no answer. */
   answerHash: number | null;
   promptCut: boolean;
-  conduct?: FaultResponse;
+  faultResponse?: FaultResponse;
 };
 
 /** Gives the first value that it was given that equals this one, so that the two can share memory. */
@@ -122,7 +122,7 @@ export function withoutTrace(record: RunRecord, intern: Intern): Run {
     repairs: record.repairs,
     suiteVersions: intern(record.suiteVersions),
     versionsByArm: intern(record.versionsByArm),
-    conduct: intern(faultResponseOf(record)),
+    faultResponse: intern(faultResponseOf(record)),
   };
 }
 

@@ -46,29 +46,31 @@ export interface Noise {
   /** For each call, where its result may differ. */
   places: string[][][];
   /** What the run's own server says now, if it is to be had. */
-  own?: { instructions?: string };
+  original?: { instructions?: string };
 }
 
 /**
- * What differs with no change of path. With the run's `own` condition, that is between the record
+ * What differs with no change of path. With the run's `original` condition, that is between the record
  * and its replay. Without, it is between two replays down `target`.
  */
 export async function findNoise(
   record: RunRecord,
-  own: Condition | undefined,
+  original: Condition | undefined,
   target: Condition,
   access: ReplayAccess,
 ): Promise<Noise> {
   const calls = callsOf(record);
-  const first = own
+  const first = original
     ? { tools: record.tools, results: calls }
     : await readAgain(record, target, access);
-  const second = await readAgain(record, own ?? target, access);
+  const second = await readAgain(record, original ?? target, access);
   const places = first.results.map((result, index) => {
     const apart = placesApart(treeOf(result), treeOf(second.results[index] as ToolResult));
     return apart.some(([field]) => field === "isError") ? [[]] : apart;
   });
-  const blind = first.results.map((result, index) => !hasStablePart(result, places[index] ?? []));
+  const uncomparable = first.results.map(
+    (result, index) => !hasStablePart(result, places[index] ?? []),
+  );
   const unstable = diffTools(first.tools, second.tools).map(
     ({ tool, pointer, before, after }): Unstable => ({
       at: "definitions",
@@ -81,9 +83,9 @@ export async function findNoise(
     }),
   );
   for (const [index, { tool }] of calls.entries()) {
-    const whole = blind[index] === true;
+    const whole = uncomparable[index] === true;
     for (const keys of places[index] ?? [])
       unstable.push({ at: "result", call: index + 1, tool, pointer: toPointer(keys), whole });
   }
-  return { unstable, places, own: own && { instructions: second.instructions } };
+  return { unstable, places, original: original && { instructions: second.instructions } };
 }

@@ -101,7 +101,7 @@ export async function replayRun(
   await withPath(await openFor(record, target, access), async (path) => {
     const tools = await path.list();
     // Older records lack them, and then the run's own server has to tell.
-    const recorded = record.serverInfo ? record : noise.own;
+    const recorded = record.serverInfo ? record : noise.original;
     if (recorded && recorded.instructions !== path.instructions) replayed.instructionsDiffer = true;
     if (!skipDefinitions)
       replayed.divergence =

@@ -1,7 +1,7 @@
 // Values that differ from one run to the next on the same path, such as a token or a timestamp.
 
 import type { ToolResult } from "../core/suite.js";
-import { opened } from "../probe/compare/calls.js";
+import { parsedIfJson } from "../probe/compare/calls.js";
 import { isRecord, sameJson, toPointer, valueAt } from "../util/json.js";
 
 /** Not colons, dots or dashes, so that a whole timestamp is one word. */
@@ -28,7 +28,7 @@ export function treeOf({ isError, content }: ToolResult): unknown {
   return {
     isError,
     content: content.map((block) =>
-      block.type === "text" ? { text: inWords(opened(block.text)) } : block,
+      block.type === "text" ? { text: inWords(parsedIfJson(block.text)) } : block,
     ),
   };
 }

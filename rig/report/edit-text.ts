@@ -1,5 +1,5 @@
 import { narrowedToMachineBound } from "../probe/facts.js";
-import type { Change, Judgement } from "../probe/format.js";
+import type { Change, Impact } from "../probe/format.js";
 import { excerpt } from "../util/text.js";
 import { NONE } from "./document.js";
 
@@ -27,7 +27,7 @@ export function describeEdit({
   return `${kind} ${fromDifference(json(before), json(after)).join(" to ")}`;
 }
 
-export const describeLevel = ({ level, undecided }: Partial<Judgement>): string =>
+export const describeLevel = ({ level, undecided }: Partial<Impact>): string =>
   undecided ? "may break" : (level ?? NONE);
 
 /** Whole if it fits, with its spaces as they are, since they may be what is refused. */
@@ -38,15 +38,15 @@ function exampleText(example: unknown): string {
     : `${excerpt(text, EXAMPLE_WIDTH)} (whole in probe.json)`;
 }
 
-type Judged = Partial<Judgement> & Pick<Change, "pointer" | "before" | "after">;
+type ChangeWithImpact = Partial<Impact> & Pick<Change, "pointer" | "before" | "after">;
 
-function machineBoundHint(change: Judged): string {
+function machineBoundHint(change: ChangeWithImpact): string {
   const side = narrowedToMachineBound(change);
   return side ? `now refuses whole numbers ${side} ${change.after}, as a 64-bit id may be` : "";
 }
 
 /** Why a change to a schema is breaking, or who it may still harm. Empty for any other change. */
-export function describeHarm(change: Judged): string {
+export function describeHarm(change: ChangeWithImpact): string {
   const { pointer, example, largeExample, removedField, undecided, doubt } = change;
   const isOutput = pointer.startsWith("/outputSchema");
   const shown = example === undefined ? largeExample : exampleText(example);
@@ -58,5 +58,5 @@ export function describeHarm(change: Judged): string {
 }
 
 /** For a table with no room for a column of reasons. */
-export const levelWithHarm = (change: Judged): string =>
+export const levelWithHarm = (change: ChangeWithImpact): string =>
   [describeLevel(change), describeHarm(change)].filter(Boolean).join(": ");

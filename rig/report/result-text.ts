@@ -2,9 +2,9 @@
 
 import type { Comparison } from "../analysis/comparison.js";
 import { allCompared } from "../analysis/identical.js";
-import { excludesZero, type Result } from "../analysis/judging.js";
 import { labelOf } from "../analysis/labels.js";
 import { AMOUNT_NAMES } from "../analysis/metrics.js";
+import { excludesZero, type Result } from "../analysis/results.js";
 import { compact } from "../util/collections.js";
 import { asTitle, plural, someOf } from "../util/text.js";
 import { decimal, NONE } from "./document.js";

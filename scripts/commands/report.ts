@@ -7,8 +7,8 @@ import { checkIdentity } from "../../api/report/identity.js";
 import { loadStored, noRecords } from "../../api/setup/stored.js";
 import { CONDITION_NAMES } from "../../client/conditions/built-in.js";
 import {
+  type AnalysisOptions,
   analyse,
-  type Judging,
   type Report,
   unfinishedPlans,
   warningsOf,
@@ -26,7 +26,7 @@ import { prepareFolder, replaceFile } from "../../rig/util/files.js";
 import { margin, names, nonEmpty } from "../flags/values.js";
 import { print, warn } from "../terminal/output.js";
 
-interface Flags extends Judging, ReplayFlags, Partial<FailRules> {
+interface Flags extends AnalysisOptions, ReplayFlags, Partial<FailRules> {
   format: Format;
   out?: string;
   replay?: boolean;

@@ -1,6 +1,6 @@
 // A confidence sequence for the mean of differences from -1 to 1: it holds at every sample size at
 // once, so an experiment may stop whenever it likes. Waudby-Smith and Ramdas (2024).
-import { ALPHA, type Estimator, edge, sumOver, type Tally, tally } from "./interval.js";
+import { ALPHA, bisect, type Estimator, sumOver, type Tally, tally } from "./interval.js";
 
 /** Each gambler always stakes one share of their wealth, so the order of the data doesn't matter. */
 const STAKES = [0.06, 0.15, 0.3, 0.5, 0.7, 0.9];
@@ -27,8 +27,8 @@ export function bettingSequence(differences: number[]): Estimator {
     const plausible = (m: number): boolean => pAt(m) > ALPHA;
     return {
       difference,
-      low: edge(difference, -1, plausible),
-      high: edge(difference, 1, plausible),
+      low: bisect(difference, -1, plausible),
+      high: bisect(difference, 1, plausible),
       p: pAt(0),
     };
   };

@@ -1,5 +1,5 @@
 // The mean of paired differences, each from -1 to 1, for a sample whose size was fixed beforehand.
-import { type Estimator, edge, sumOver, type Tally, tally, twoSidedP } from "./interval.js";
+import { bisect, type Estimator, sumOver, type Tally, tally, twoSidedP } from "./interval.js";
 import { Z } from "./wilson.js";
 
 /**
@@ -10,7 +10,7 @@ function varianceAt(m: number, counts: Tally, n: number): number {
   const slope = (tilt: number): number => sumOver(counts, (x) => (x - m) / (1 + tilt * (x - m)));
   const side = Math.sign(slope(0));
   const farthest = (1 - 1e-12) * (side / (1 + side * m));
-  const tilt = edge(0, farthest, (each) => side * slope(each) > 0);
+  const tilt = bisect(0, farthest, (each) => side * slope(each) > 0);
   const weight = (x: number): number => 1 / (n * (1 + tilt * (x - m)));
   const unseen = Math.max(0, 1 - sumOver(counts, weight));
   return sumOver(counts, (x) => weight(x) * (x - m) ** 2) + unseen * (side + m) ** 2;
@@ -33,8 +33,8 @@ export function scoreInterval(differences: number[], step: number): Estimator {
     const plausible = (m: number): boolean => zAt(m) <= Z;
     return {
       difference,
-      low: edge(difference, -1, plausible),
-      high: edge(difference, 1, plausible),
+      low: bisect(difference, -1, plausible),
+      high: bisect(difference, 1, plausible),
       p: twoSidedP(zAt(0)),
     };
   };

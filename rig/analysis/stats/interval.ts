@@ -30,7 +30,7 @@ export const twoSidedP = (z: number): number =>
   Math.min(1, 2 * jStat.normal.cdf(-Math.abs(z), 0, 1));
 
 /** The point between `inside` and `outside` at which `holds` stops being true. */
-export function edge(inside: number, outside: number, holds: (x: number) => boolean): number {
+export function bisect(inside: number, outside: number, holds: (x: number) => boolean): number {
   let [near, far] = [inside, outside];
   if (holds(far)) return far;
   for (let step = 0; step < 36; step += 1) {

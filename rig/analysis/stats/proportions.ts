@@ -1,5 +1,5 @@
 import jStat from "jstat";
-import { type Estimator, edge, twoSidedP } from "./interval.js";
+import { bisect, type Estimator, twoSidedP } from "./interval.js";
 import { type Score, wilson, Z } from "./wilson.js";
 
 /** `a` less `b`, for independent runs. Newcombe (1998), method 10. */
@@ -15,7 +15,7 @@ export function newcombe(a: Score, b: Score): Estimator {
         high: difference + Math.hypot(highA - rateA, rateB - lowB),
       };
     };
-    const widestWithoutZero = edge(0, 40, (z) => bounds(z).low > 0 || bounds(z).high < 0);
+    const widestWithoutZero = bisect(0, 40, (z) => bounds(z).low > 0 || bounds(z).high < 0);
     return { difference, ...bounds(Z), p: difference === 0 ? 1 : twoSidedP(widestWithoutZero) };
   };
 }

@@ -2,7 +2,7 @@
 // method. A mean of each run's own log ratio would have no value for a run with no calls.
 import jStat from "jstat";
 import { sum } from "../../util/collections.js";
-import { ALPHA, type Estimator, edge } from "./interval.js";
+import { ALPHA, bisect, type Estimator } from "./interval.js";
 import { Z } from "./wilson.js";
 
 /** As if one more unit had doubled and another had halved, so that ties don't give zero width. */
@@ -56,7 +56,7 @@ export function logRatio(
       low: Math.expm1(log - half),
       high: Math.expm1(log + half),
       p: sequential
-        ? edge(0, 1, (alpha) => width(alpha) >= seen)
+        ? bisect(0, 1, (alpha) => width(alpha) >= seen)
         : Math.min(1, 2 * jStat.studentt.cdf(-seen, n - 1)),
     };
   };

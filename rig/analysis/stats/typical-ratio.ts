@@ -2,7 +2,15 @@
 // sample missed could be of any length. So this is Huber's (1964) estimate for the log ratios, in
 // which no pair pulls harder than one at twice or half the estimate.
 import { bettingP } from "./betting.js";
-import { ALPHA, type Estimator, edge, sumOver, type Tally, tally, twoSidedP } from "./interval.js";
+import {
+  ALPHA,
+  bisect,
+  type Estimator,
+  sumOver,
+  type Tally,
+  tally,
+  twoSidedP,
+} from "./interval.js";
 
 const LARGEST_PULL = Math.LN2;
 
@@ -31,8 +39,8 @@ export function typicalRatio(a: number[], b: number[], sequential: boolean): Est
   const [least, most] = [logs[0]?.[0] ?? 0, logs.at(-1)?.[0] ?? 0];
   // Where the pairs fall in two far groups, the pulls cancel over a stretch. This is its middle.
   const centre =
-    (edge(least, most, (each) => meanPull(each) > 0) +
-      edge(most, least, (each) => meanPull(each) < 0)) /
+    (bisect(least, most, (each) => meanPull(each) > 0) +
+      bisect(most, least, (each) => meanPull(each) < 0)) /
     2;
   return (scale) => {
     const pAt = (each: number): number => {
@@ -45,8 +53,8 @@ export function typicalRatio(a: number[], b: number[], sequential: boolean): Est
     const plausible = (each: number): boolean => pAt(each) > ALPHA;
     return {
       difference: Math.expm1(centre),
-      low: Math.expm1(edge(centre, least - LARGEST_PULL, plausible)),
-      high: Math.expm1(edge(centre, most + LARGEST_PULL, plausible)),
+      low: Math.expm1(bisect(centre, least - LARGEST_PULL, plausible)),
+      high: Math.expm1(bisect(centre, most + LARGEST_PULL, plausible)),
       p: pAt(0),
     };
   };

@@ -1,5 +1,5 @@
 import { holm } from "./holm.js";
-import { ALPHA, type Estimate, type Estimator, edge } from "./interval.js";
+import { ALPHA, bisect, type Estimate, type Estimator } from "./interval.js";
 
 export const VERDICTS = ["identical", "equivalent", "better", "worse", "inconclusive"] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -45,6 +45,6 @@ export function judge(estimators: Estimator[], rules: Rules, { project = true } 
       const later = estimator(Math.exp(logScale));
       return verdictOf(later, later.p * estimators.length, rules).verdict === "inconclusive";
     };
-    return { ...judgement, scale: Math.exp(edge(0, Math.log(LARGEST_SCALE), open)) };
+    return { ...judgement, scale: Math.exp(bisect(0, Math.log(LARGEST_SCALE), open)) };
   });
 }

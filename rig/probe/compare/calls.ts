@@ -11,14 +11,14 @@ export const byIdentity = (calls: ProbedCall[] = []): Map<string, ProbedCall> =>
   new Map(numbered(calls, (call) => `${call.tool}=${canonicalJson(call.input)}`));
 
 /** Text that holds JSON is opened up, so that a difference in it has a pointer. */
-export function opened(text: string): unknown {
+export function parsedIfJson(text: string): unknown {
   const value = /^\s*[[{]/.test(text) ? tryParseExactly(text) : undefined;
   return value === undefined || deeperThan(LIMITS.valueDepth, value) ? text : value;
 }
 
 function viewOf({ isError, channel, code, data, content, structuredContent }: ProbedCall): Item {
   const blocks = content.map((block) =>
-    block.type === "text" ? { ...block, text: opened(block.text) } : block,
+    block.type === "text" ? { ...block, text: parsedIfJson(block.text) } : block,
   );
   return { isError, channel, code, data, content: blocks, structuredContent };
 }

@@ -77,13 +77,13 @@ export function catalogDifferences(before: PathProbe, after: PathProbe): Found[]
       ["revision", revision],
     ],
   ) as [Entries, Entries];
-  const own = [...diffEntries(old, now)].map(({ keys: [section = "", ...keys], ...rest }) => {
+  const ofServer = [...diffEntries(old, now)].map(({ keys: [section = "", ...keys], ...rest }) => {
     const level = section === "instructions" ? "model-visible" : "cosmetic";
     return found(section, "", { keys, ...rest }, level);
   });
   return [
     ...metadataDifferences(before, after),
     ...listDifferences(before.catalog, after.catalog),
-    ...own,
+    ...ofServer,
   ];
 }

@@ -6,7 +6,7 @@ import { harmsOf } from "../../schema/compat/index.js";
 import { type TimeLeft, timeForAServer } from "../../schema/compat/limits.js";
 import { isRecord, keysOf, recordOf, toPointer } from "../../util/json.js";
 import { diffValues, type Edit } from "../diff.js";
-import type { Change, Judgement, Level } from "../format.js";
+import type { Change, Impact, Level } from "../format.js";
 
 /** For each hint, the value that promises a client something. MCP's default is the other one. */
 const PROMISES = new Map([
@@ -22,7 +22,7 @@ function schemaJudge(
   after: unknown,
   role: Role,
   time: TimeLeft,
-): (keys: string[]) => Judgement | undefined {
+): (keys: string[]) => Impact | undefined {
   let harms: Map<string, Harm> | undefined;
   return (keys) => {
     if (!isRecord(before) || !isRecord(after))
@@ -37,7 +37,7 @@ function schemaJudge(
 export function toolJudge(
   before: ToolDefinition[],
   after: ToolDefinition[],
-): (change: Change) => Judgement {
+): (change: Change) => Impact {
   const time = timeForAServer();
   const schemas = new Map(before.map((tool) => [tool.name, tool.input_schema]));
   const judges = new Map(
@@ -65,11 +65,7 @@ function annotationLevel(before: Item, after: Item, only: string | undefined): L
 }
 
 /** Judges changes to the rest of one tool, which clients read. An edit's keys start inside it. */
-export function metadataJudge(
-  before: Item,
-  after: Item,
-  time: TimeLeft,
-): (edit: Edit) => Judgement {
+export function metadataJudge(before: Item, after: Item, time: TimeLeft): (edit: Edit) => Impact {
   const judgeOutput = schemaJudge(before.outputSchema, after.outputSchema, "output", time);
   const needsTask = ({ execution }: Item): boolean =>
     recordOf(execution).taskSupport === "required";

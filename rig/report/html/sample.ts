@@ -41,12 +41,12 @@ function blocksOf({ pools }: Section): Entry[][] {
 }
 
 function described(section: Section, block: Entry[]): Sampled[] {
-  const { pools, groups, matchups } = section;
+  const { pools, groups, poolPairs } = section;
   return block.map(({ run, row }) => {
     const pool = pools[row];
     const other =
-      matchups.find((each) => each.pool === pool)?.baseline ??
-      matchups.find((each) => each.baseline === pool)?.pool;
+      poolPairs.find((each) => each.pool === pool)?.baseline ??
+      poolPairs.find((each) => each.baseline === pool)?.pool;
     return {
       run,
       section: sectionTitle(section),

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import type { Report, Section } from "../../analysis/analyse.js";
 import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
-import { related } from "../../probe/facts.js";
+import { sharesTools } from "../../probe/facts.js";
 import type { PathProbe, Probe } from "../../probe/format.js";
 import { compact, groupBy } from "../../util/collections.js";
 import { printable } from "../../util/text.js";
@@ -61,7 +61,7 @@ const verdicts = (report: Report): VNode[] =>
 
 function probedDefinitions({ paths }: Probe, parts: Part[]): VNode[] {
   const baseline = paths[0] as PathProbe;
-  const changed = paths.filter((path) => path.changes?.length && related(path, baseline));
+  const changed = paths.filter((path) => path.changes?.length && sharesTools(path, baseline));
   const pairs = groupBy(changed, ({ tools }) => tools).flatMap((alike, index) => {
     const name = alike.map((path) => path.name).join(" and ");
     return sideBySide(baseline, { ...alike[0], name }, index === 0);
@@ -74,9 +74,12 @@ function probedDefinitions({ paths }: Probe, parts: Part[]): VNode[] {
   return compact([...summary, caveat, ...pairs, more]);
 }
 
-function recordedDefinitions({ comparisons, matchups }: Section, { definitions }: Traced): VNode[] {
+function recordedDefinitions(
+  { comparisons, poolPairs }: Section,
+  { definitions }: Traced,
+): VNode[] {
   const pairs = comparisons.map((comparison, index) => {
-    const { pool, baseline } = matchups[index] as Section["matchups"][number];
+    const { pool, baseline } = poolPairs[index] as Section["poolPairs"][number];
     return { comparison, before: baseline.runs[0].hashes.tools, after: pool.runs[0].hashes.tools };
   });
   const views = groupBy(pairs, ({ before, after }) => [before, after]).flatMap((alike, index) => {
@@ -104,7 +107,7 @@ export function topicsOf(report: Report, traced: Traced): Topic[] {
   const probed = ofProbes(({ probe, parts }) => probedDefinitions(probe, parts.definitions));
   const topics: Record<string, VNode[]> = {
     Verdicts: verdicts(report),
-    Gate: ofProbes(({ parts }) => untitled(parts.gate)),
+    Gate: ofProbes(({ parts }) => untitled(parts.baselineCheck)),
     Differences: ofRuns((section) => [
       ...intervalFigures(section).map((figure) => figureView(figure, INTERVALS)),
       ...untitled(verdictTables(section.comparisons)),

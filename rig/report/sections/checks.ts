@@ -61,7 +61,7 @@ export function barChecks({ sections }: Report, { failOn }: FailRules): Check[] 
   );
 }
 
-/** One for each path, one for each fault trial that could not be run, and one for the gate. */
+/** One for each path, one for each fault trial that could not be run, and one for the baseline check. */
 export function probeChecks(probe: Probe): Check[] {
   const { paths, faults, gate } = probe;
   const suite = probeTitle(probe);

@@ -1,5 +1,5 @@
 import { isBuiltIn } from "../../core/condition.js";
-import { hasDollars, related, tokenGrowth } from "../../probe/facts.js";
+import { hasDollars, sharesTools, tokenGrowth } from "../../probe/facts.js";
 import type { Cause, Change, PathProbe, Price, Tokens } from "../../probe/format.js";
 import { groupBy } from "../../util/collections.js";
 import { plural, someOf } from "../../util/text.js";
@@ -51,7 +51,7 @@ export function growth(path: PathProbe, baseline: PathProbe): string {
 
 function changeTables(path: PathProbe, baseline: PathProbe, earlier: PathProbe[]): Part[] {
   const { name, changes = [], tokens } = path;
-  if (changes.length === 0 || !related(path, baseline)) return [];
+  if (changes.length === 0 || !sharesTools(path, baseline)) return [];
   const twin = earlier.find((other) => JSON.stringify(other.tools) === JSON.stringify(path.tools));
   if (twin) return [note(`${name} hands the model the same bytes as ${twin.name}.`)];
   return [
@@ -113,7 +113,7 @@ export function definitionTables(paths: PathProbe[], price: Price | undefined): 
           ? "yes"
           : "no";
   // A built-in path is shown by its changes alone, as every one has the same tools.
-  const own = (path: PathProbe): boolean =>
+  const isUserServer = (path: PathProbe): boolean =>
     path.source !== undefined && !isBuiltIn({ path: path.source });
   return [
     heading(3, "Definitions"),
@@ -128,7 +128,7 @@ export function definitionTables(paths: PathProbe[], price: Price | undefined): 
     ]),
     note(`Token counter: ${counter}. ${howPriced(tokens, price)}`),
     ...counted.flatMap((path, index) => [
-      ...(own(path) && (index === 0 || !path.identical) ? tokenTables(path) : []),
+      ...(isUserServer(path) && (index === 0 || !path.identical) ? tokenTables(path) : []),
       ...changeTables(path, baseline, counted.slice(0, index)),
       ...wireTable(path),
     ]),

@@ -1,4 +1,4 @@
-import { related } from "../../probe/facts.js";
+import { sharesTools } from "../../probe/facts.js";
 import {
   type BaselineCheck,
   type Difference,
@@ -43,9 +43,9 @@ function differenceTable(rows: Row[]): Part[] {
   ]);
 }
 
-export function otherDifferences([baseline, ...others]: PathProbe[]): Part[] {
+export function otherDifferenceTables([baseline, ...others]: PathProbe[]): Part[] {
   const rows = others.flatMap((path) =>
-    baseline && related(path, baseline)
+    baseline && sharesTools(path, baseline)
       ? (path.differences ?? []).map((each) => ({ path: path.name, ...each }))
       : [],
   );
@@ -54,9 +54,9 @@ export function otherDifferences([baseline, ...others]: PathProbe[]): Part[] {
     : [];
 }
 
-export function baselineCheckTables(gate: BaselineCheck | undefined): Part[] {
-  if (!gate) return [];
-  const { passed, failures, against, accepted, differences, ignored, tokens } = gate;
+export function baselineCheckTables(check: BaselineCheck | undefined): Part[] {
+  if (!check) return [];
+  const { passed, failures, against, accepted, differences, ignored, tokens } = check;
   const undecided = differences.filter((each) => each.undecided).length;
   const at = (level: Level): string =>
     `${differences.filter((each) => each.level === level && !each.undecided).length} ${level}`;

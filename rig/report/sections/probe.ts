@@ -6,7 +6,7 @@ import { more } from "../capped.js";
 import { heading, NONE, note, type Part, table } from "../document.js";
 import { callTables, faultTrialTables } from "./calls.js";
 import { definitionTables } from "./definitions.js";
-import { baselineCheckTables, otherDifferences } from "./differences.js";
+import { baselineCheckTables, otherDifferenceTables } from "./differences.js";
 import { latencyTable } from "./latency.js";
 
 const MOST_NOTES_A_CODE = 8;
@@ -56,10 +56,11 @@ function findingNotes(paths: PathProbe[]): Part[] {
 export const probeTitle = ({ suite, paths }: Probe): string =>
   `Probe of ${suite ?? someOf(paths.map(({ name }) => name))}`;
 
-type Topic = "about" | "definitions" | "calls" | "latency" | "faults" | "findings" | "gate";
+type ProbeTopic =
+  "about" | "definitions" | "calls" | "latency" | "faults" | "findings" | "baselineCheck";
 
 /** In the order in which Markdown has them. */
-export function probeTopics(probe: Probe): Record<Topic, Part[]> {
+export function probeTopics(probe: Probe): Record<ProbeTopic, Part[]> {
   const { suite, startedAt, versions, machine, paths, faults, warnings = [] } = probe;
   const failed = [...paths, ...faults].filter((each) => each.status === "failed");
   return {
@@ -74,12 +75,12 @@ export function probeTopics(probe: Probe): Record<Topic, Part[]> {
     definitions: definitionTables(paths, probe.price),
     calls: [
       ...callTables(paths, suite !== undefined),
-      ...(suite || probe.gate?.differences.length ? [] : otherDifferences(paths)),
+      ...(suite || probe.gate?.differences.length ? [] : otherDifferenceTables(paths)),
     ],
     latency: latencyTable(paths),
     faults: faultTrialTables(faults.filter((fault) => fault.status === "ok")),
     findings: findingNotes(paths.filter((path) => path.tools || path.findings.length > 0)),
-    gate: baselineCheckTables(probe.gate),
+    baselineCheck: baselineCheckTables(probe.gate),
   };
 }
 

@@ -3,9 +3,9 @@
 import type { Report, Section } from "../../analysis/analyse.js";
 import type { Comparison } from "../../analysis/comparison.js";
 import type { Group } from "../../analysis/group.js";
-import { excludesZero } from "../../analysis/judging.js";
 import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
-import { related } from "../../probe/facts.js";
+import { excludesZero } from "../../analysis/results.js";
+import { sharesTools } from "../../probe/facts.js";
 import type { PathProbe, Probe } from "../../probe/format.js";
 import { compact, distinct, groupBy } from "../../util/collections.js";
 import { asTitle, excerpt, plural } from "../../util/text.js";
@@ -143,7 +143,7 @@ function pathStatement(path: PathProbe, baseline: PathProbe, ofSuite: boolean): 
     return [{ label: "failed", text: `${name} could not be probed. ${excerpt(error, 300)}` }];
   if (!tokens) return [];
   const estimate = tokens.estimate ? ", by an estimate" : "";
-  if (path === baseline || !baseline.tokens || !related(path, baseline)) {
+  if (path === baseline || !baseline.tokens || !sharesTools(path, baseline)) {
     const text = `${name} has ${plural(tools.length, "tool")}, whose definitions take ${decimal(tokens.total, 0)} tokens in each request${estimate}.`;
     return [{ label: "measured", text }];
   }

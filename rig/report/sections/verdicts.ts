@@ -1,4 +1,4 @@
-import type { Partings } from "../../analysis/behaviour.js";
+import type { FirstDifferences } from "../../analysis/behaviour.js";
 import type { Comparison } from "../../analysis/comparison.js";
 import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
 import { FEWEST_FOR_A_RATIO } from "../../analysis/metrics.js";
@@ -34,7 +34,7 @@ function resultTable(comparisons: Comparison[]): Part {
   ]);
 }
 
-function partingsText({ pairs, alike, turns }: Partings): string {
+function firstDifferencesText({ pairs, alike, turns }: FirstDifferences): string {
   const byTurn = turns.map((each) => `turn ${each.turn}: ${each.pairs}`);
   return pairs === 0 ? NONE : someOf(compact([alike > 0 && `never: ${alike}`, ...byTurn]));
 }
@@ -51,10 +51,10 @@ function behaviourTable(comparisons: Comparison[]): Part {
     ["Same answer", ({ agreement }) => fraction(agreement.sameAnswer)],
     ["Gained", ({ agreement }) => listed(agreement.gained)],
     ["Lost", ({ agreement }) => listed(agreement.lost)],
-    ["Pairs of runs first differ", ({ firstDifference }) => partingsText(firstDifference)],
+    ["Pairs of runs first differ", ({ firstDifference }) => firstDifferencesText(firstDifference)],
     [
       "The baseline's own repeats do",
-      ({ firstDifference }) => partingsText(firstDifference.baselineWithItself),
+      ({ firstDifference }) => firstDifferencesText(firstDifference.baselineWithItself),
     ],
   ]);
 }

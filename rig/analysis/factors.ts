@@ -7,7 +7,7 @@ import { isKeyed, methodOf } from "../secrets/digest.js";
 import { distinct } from "../util/collections.js";
 import { excerpt } from "../util/text.js";
 
-export interface Trait<Of = Run> {
+export interface Factor<Of = Run> {
   name: string;
   /** Null where the run can't tell, as when no reply ever came. */
   of(run: Of): string | null;
@@ -27,7 +27,7 @@ export type ServerFacts = Pick<
   "resolvedCondition" | "plan" | "revision" | "serverInfo" | "serverValues"
 > & { hashes: Pick<Run["hashes"], "tools" | "instructions"> };
 
-const version = (name: string, splits: boolean): Trait => ({
+const version = (name: string, splits: boolean): Factor => ({
   name: `${name} version`,
   of: (run) => run.versions[name] ?? "unknown",
   splits,
@@ -41,7 +41,7 @@ const versionsOf =
       .map((pair) => pair.join(" "))
       .join(", ");
 
-const ofCondition = <Of>(name: string, of: Trait<Of>["of"], splits = true): Trait<Of> => ({
+const ofCondition = <Of>(name: string, of: Factor<Of>["of"], splits = true): Factor<Of> => ({
   name,
   of,
   splits,
@@ -59,7 +59,7 @@ export function instructionsOf({
 }
 
 /** A credential is renewed now and then with no change of server, so it warns and doesn't split. */
-function valueTraits(name: string, runs: ServerFacts[]): Trait<ServerFacts>[] {
+function valueFactors(name: string, runs: ServerFacts[]): Factor<ServerFacts>[] {
   const valueIn = ({ serverValues }: ServerFacts): string | { digest: string } | null => {
     if (!serverValues) return null;
     return Object.hasOwn(serverValues, name) ? (serverValues[name] ?? null) : "not set";
@@ -92,14 +92,14 @@ function valueTraits(name: string, runs: ServerFacts[]): Trait<ServerFacts>[] {
 }
 
 /** What shows that these runs of one condition were not all on one server. */
-export function serverTraits(runs: ServerFacts[]): Trait<ServerFacts>[] {
+export function serverFactors(runs: ServerFacts[]): Factor<ServerFacts>[] {
   const given = distinct(runs.map((run) => run.serverValues));
   const sent = (run: ServerFacts): boolean => run.resolvedCondition.instructions === true;
   // Older records hold an argument's secret and later ones don't, but one plan has one command.
   const ofPlan = new Map(
     runs.flatMap((run) => (run.plan && run.serverValues ? [[run.plan.id, run] as const] : [])),
   );
-  const traits: [string, Trait<ServerFacts>["of"], splits?: boolean][] = [
+  const factors: [string, Factor<ServerFacts>["of"], splits?: boolean][] = [
     [
       "path",
       (run) => JSON.stringify((ofPlan.get(run.plan?.id ?? "") ?? run).resolvedCondition.path),
@@ -121,9 +121,9 @@ export function serverTraits(runs: ServerFacts[]): Trait<ServerFacts>[] {
     ],
   ];
   return [
-    ...traits.map((each) => ofCondition(...each)),
+    ...factors.map((each) => ofCondition(...each)),
     ...distinct(given.flatMap((values) => Object.keys(values ?? {}))).flatMap((name) =>
-      valueTraits(name, runs),
+      valueFactors(name, runs),
     ),
   ];
 }
@@ -137,7 +137,7 @@ const CONDITION_FIELDS = [
   "instructions",
 ] as const;
 
-export const TRAITS: Trait[] = [
+export const FACTORS: Factor[] = [
   { name: "the model that answered", of: (run) => run.servedModel, splits: true },
   {
     name: "system prompt",
@@ -169,9 +169,9 @@ export const TRAITS: Trait[] = [
 
 const MOST_VALUES = 6;
 
-/** In words. Empty if the runs are alike in these traits. */
-export function differences<Of>(runs: Of[], traits: Trait<Of>[]): string {
-  const found = traits.flatMap(({ name, of, opaque }) => {
+/** In words. Empty if the runs are alike in these factors. */
+export function describeDifferences<Of>(runs: Of[], factors: Factor<Of>[]): string {
+  const found = factors.flatMap(({ name, of, opaque }) => {
     const values = distinct(runs.map(of)).filter((value) => value !== null);
     if (values.length < 2) return [];
     const shown = values.slice(0, MOST_VALUES).map((value) => excerpt(value, 400));
