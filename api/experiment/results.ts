@@ -1,7 +1,7 @@
 import { CONDITION_NAMES } from "../../client/conditions/built-in.js";
 import { analyse, type Report } from "../../rig/analysis/analyse.js";
 import type { Probe } from "../../rig/probe/format.js";
-import { withoutTrace } from "../../rig/records/run.js";
+import { createInterner, withoutTrace } from "../../rig/records/run.js";
 import { markdownReport } from "../../rig/report/formats/md.js";
 import { plural } from "../../rig/util/text.js";
 import type { Experiment } from "./plan.js";
@@ -13,7 +13,8 @@ export function resultsOf(
   { earlier, added }: BatchRuns,
   probes: Probe[] = [],
 ): { report: Report; text: string; failures: string[] } {
-  const parents = plan.parents?.map(withoutTrace) ?? [];
+  const intern = createInterner();
+  const parents = plan.parents?.map((parent) => withoutTrace(parent, intern)) ?? [];
   const baseline = parents[0]?.condition ?? plan.conditions[0]?.name;
   const runs = [...earlier, ...added];
   const report = analyse([...parents, ...runs], probes, CONDITION_NAMES, { baseline, margin });

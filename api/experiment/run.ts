@@ -7,7 +7,7 @@ import { reusingServers } from "../../rig/experiment/reuse.js";
 import type { RecordFile } from "../../rig/records/append.js";
 import { concealRecord } from "../../rig/records/conceal.js";
 import { isExcluded, type RunRecord } from "../../rig/records/record.js";
-import { type Run, withoutTrace } from "../../rig/records/run.js";
+import { createInterner, type Run, withoutTrace } from "../../rig/records/run.js";
 import { describeRun } from "../../rig/report/run-text.js";
 import { concealer } from "../../rig/secrets/conceal.js";
 import { distinct } from "../../rig/util/collections.js";
@@ -50,6 +50,7 @@ async function runBatch(
   };
   const total = shard ? [...planRuns(plan, shard)].length : runCount(plan);
   const runs = [...earlier];
+  const intern = createInterner();
   const spent = runs.reduce((tally, run) => tally.add(run), new SpendTally());
   let made = runs.filter((run) => !isExcluded(run)).length;
   const names = distinct(models.map(({ name }) => name)).join(", ");
@@ -63,7 +64,7 @@ async function runBatch(
         const serverValues = atStart.get(condition) ?? serverValuesOf(condition, experiment);
         const record = concealRecord({ ...run, serverValues }, secrets);
         file?.append(record);
-        runs.push(withoutTrace(record));
+        runs.push(withoutTrace(record, intern));
         made += 1;
         const who = models.length > 1 ? `${[record.model, record.effort].join(" ").trim()}, ` : "";
         progress(

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { findStored } from "../../rig/records/find.js";
 import { readRecords } from "../../rig/records/read.js";
 import type { RunRecord } from "../../rig/records/record.js";
-import { type Run, withoutTrace } from "../../rig/records/run.js";
+import { createInterner, type Run, withoutTrace } from "../../rig/records/run.js";
 import { distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
 import type { Caller } from "../options/parse.js";
@@ -34,9 +34,10 @@ export async function loadStored(
     warn(`Subfolders are not read. To include ${passedOver.join(" or ")}, name it.`);
   }
   const runs: Run[] = [];
+  const intern = createInterner();
   for await (const record of readRecords(recordFiles, skipped, idOf)) {
     signal.throwIfAborted();
-    runs.push(withoutTrace(record));
+    runs.push(withoutTrace(record, intern));
   }
   return { runs, recordFiles, probeFiles, warnings };
 }

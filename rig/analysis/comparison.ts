@@ -1,6 +1,8 @@
 import { type Agreement, agreementOf, firstDifferences } from "./behaviour.js";
-import type { Group } from "./group.js";
+import type { Group, RowName } from "./group.js";
 import type { ReplaySummary } from "./identical.js";
+import { AMOUNT_NAMES, type Amount, methodOf } from "./metrics.js";
+import type { Pool } from "./pooling.js";
 import {
   accuracyResults,
   amountResults,
@@ -8,21 +10,12 @@ import {
   type Result,
   type Sample,
   sampleOf,
-} from "./judging.js";
-import { AMOUNT_NAMES, type Amount, methodOf } from "./metrics.js";
-import type { Pool } from "./pooling.js";
+} from "./results.js";
 import { yesOrNoMetrics } from "./suite-metrics.js";
 import { countOf, type Units } from "./units.js";
 
 /** One row against the baseline. Its own result is for accuracy. */
-export interface Comparison extends Result {
-  suite: string;
-  model: string;
-  effort: string | null;
-  subset: string | null;
-  condition: string;
-  arm: string | null;
-  variant: number | null;
+export interface Comparison extends RowName, Result {
   baseline: string;
   baselineArm: string | null;
   baselineVariant: number | null;
@@ -41,7 +34,7 @@ export interface Comparison extends Result {
   replayed?: ReplaySummary;
 }
 
-export interface Matchup {
+export interface PoolPair {
   pool: Pool;
   baseline: Pool;
   /** Why the two can't be compared, if they can't. */
@@ -54,40 +47,34 @@ export interface Rows {
   pools: Pool[];
   comparisons: Comparison[];
   /** The runs behind each comparison, in step with them. */
-  matchups: Matchup[];
+  poolPairs: PoolPair[];
 }
 
-const prepare = ({ pool, baseline, withheld }: Matchup): Sample =>
+const prepare = ({ pool, baseline, withheld }: PoolPair): Sample =>
   sampleOf([pool.runs, baseline.runs], withheld);
 
 /** The results for accuracy that `compare` would give, with none of its other work. */
-export const accuracyAlone = (matchups: Matchup[], margin: number): Result[] =>
-  accuracyResults(matchups.map(prepare), margin, false);
+export const accuracyAlone = (poolPairs: PoolPair[], margin: number): Result[] =>
+  accuracyResults(poolPairs.map(prepare), margin, false);
 
-/** The matchups are one family, for Holm's correction. */
-export function compare(matchups: Matchup[], margin: number): Comparison[] {
-  const all = matchups.map(prepare);
+/** The pairs are one family, for Holm's correction. */
+export function compare(poolPairs: PoolPair[], margin: number): Comparison[] {
+  const all = poolPairs.map(prepare);
   const accuracy = accuracyResults(all, margin);
-  const amounts = AMOUNT_NAMES.map((amount) => ({
-    amount,
-    results: amountResults(all, amount, margin),
-  }));
-  const own = yesOrNoMetrics(
-    matchups.flatMap(({ pool, baseline }) => [...pool.runs, ...baseline.runs]),
-  ).map((name) => {
+  const amounts = AMOUNT_NAMES.map((name) => ({ name, results: amountResults(all, name, margin) }));
+  const runs = poolPairs.flatMap(({ pool, baseline }) => [...pool.runs, ...baseline.runs]);
+  const ofSuite = yesOrNoMetrics(runs).map((name) => {
     const scored = all.map((each) => onMetric(each, name));
-    const results = accuracyResults(scored, margin);
-    return {
-      name,
-      results: scored.map(({ units }, index) => ({
-        ...(results[index] as Result),
-        unit: units.unit,
-        units: countOf(units),
-      })),
-    };
+    const results = accuracyResults(scored, margin).map((result, index) => {
+      const { units } = scored[index] as Sample;
+      return { ...result, unit: units.unit, units: countOf(units) };
+    });
+    return { name, results };
   });
-  return matchups.map(({ pool, baseline }, index) => {
+  return poolPairs.map(({ pool, baseline }, index) => {
     const { units } = all[index] as Sample;
+    const byName = <T>(metrics: { name: string; results: T[] }[]): Record<string, T> =>
+      Object.fromEntries(metrics.map(({ name, results }) => [name, results[index] as T]));
     const [{ suite, subset = null, model, effort, condition, arm = null }] = pool.runs;
     return {
       ...{ suite, subset, model, effort, condition, arm, variant: pool.variant },
@@ -101,12 +88,8 @@ export function compare(matchups: Matchup[], margin: number): Comparison[] {
       design: units.sequential ? "sequential" : "fixed",
       method: methodOf(units),
       margin,
-      metrics: Object.fromEntries(
-        amounts.map(({ amount, results }) => [amount, results[index]]),
-      ) as Comparison["metrics"],
-      suiteMetrics: Object.fromEntries(
-        own.map(({ name, results }) => [name, results[index]]),
-      ) as Comparison["suiteMetrics"],
+      metrics: byName(amounts) as Comparison["metrics"],
+      suiteMetrics: byName(ofSuite),
       agreement: agreementOf(units),
       firstDifference: firstDifferences(units),
     };

@@ -1,8 +1,8 @@
 import type { Condition, OpenPath } from "../core/condition.js";
 import { type PathLog, type ToolPath, withPath } from "../core/path.js";
+import { stopwatch } from "../util/clock.js";
 import { RigFailure } from "../util/errors.js";
-import { send } from "./calls.js";
-import type { PathProbe, PlannedCall } from "./format.js";
+import type { PathProbe, PlannedCall, ProbedCall } from "./format.js";
 
 /** A path's probe as it is built up, and the log of each time that the path was opened. */
 export interface Inspection {
@@ -14,6 +14,17 @@ export interface Inspection {
 export interface Access {
   open: OpenPath;
   signal: AbortSignal;
+}
+
+/** Sends the call unaltered. */
+export async function send(
+  path: ToolPath,
+  call: PlannedCall,
+  signal: AbortSignal,
+): Promise<ProbedCall> {
+  const elapsed = stopwatch();
+  const outcome = await path.call(call.tool, call.input, signal);
+  return { ...call, ...outcome, ms: elapsed() };
 }
 
 async function withOpen(
@@ -32,7 +43,7 @@ async function withOpen(
 }
 
 /** Takes calls from the queue until one gets no reply, which may have left the server unusable. */
-async function sendWhileSound(
+async function sendUntilBroken(
   { path, condition }: Inspection,
   open: ToolPath,
   queue: PlannedCall[],
@@ -57,7 +68,7 @@ export async function sendCalls(
   while (queue.length > 0 && inspection.path.status === "ok") {
     await withOpen(inspection, access, async (open) => {
       await open.list();
-      await sendWhileSound(inspection, open, queue, access.signal);
+      await sendUntilBroken(inspection, open, queue, access.signal);
     });
   }
 }
@@ -81,13 +92,9 @@ export async function inspectPath(
     path.catalog = await open.describe?.();
     queue = callsFor(path);
     // A server may have exited when it was asked for a list.
-    const { prompts, resources, resourceTemplates } = path.catalog ?? {
-      prompts: [],
-      resources: [],
-      resourceTemplates: [],
-    };
-    if (prompts && resources && resourceTemplates)
-      await sendWhileSound(inspection, open, queue, access.signal);
+    const { catalog } = path;
+    if (!catalog || (catalog.prompts && catalog.resources && catalog.resourceTemplates))
+      await sendUntilBroken(inspection, open, queue, access.signal);
   });
   await sendCalls(inspection, queue, access);
   const [log] = inspection.logs;

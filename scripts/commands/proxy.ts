@@ -65,8 +65,7 @@ async function proxy([command = "", ...args]: string[], given: unknown): Promise
   });
   process.stdin.destroy();
   const { started, status, summary } = await server.ended;
-  if (!started)
-    throw new RigFailure(`The server ${summary}. Check the command after --.`);
+  if (!started) throw new RigFailure(`The server ${summary}. Check the command after --.`);
   // Our own signals, sent because the client had left, are no failure of the server's.
   process.exitCode ??= clientLeft && STOPPED.includes(status) ? 0 : status;
 }

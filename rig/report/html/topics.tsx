@@ -3,9 +3,9 @@
 import type { VNode } from "preact";
 import type { Report, Section } from "../../analysis/analyse.js";
 import { baselineLabelOf, labelOf } from "../../analysis/labels.js";
-import { related } from "../../probe/facts.js";
+import { sharesTools } from "../../probe/facts.js";
 import type { PathProbe, Probe } from "../../probe/format.js";
-import { groupBy } from "../../util/collections.js";
+import { compact, groupBy } from "../../util/collections.js";
 import { printable } from "../../util/text.js";
 import { note, type Part } from "../document.js";
 import { faultTables } from "../sections/faults.js";
@@ -27,6 +27,7 @@ const INTERVALS =
   "Each line is a 95% interval, against the baseline. The band is the margin: a line inside it is equivalent.";
 const LATENCY =
   "A bar marks the median. The box holds half the calls, the line runs from the 5th to the 95th percentile, and dots mark the fastest and slowest.";
+const RUN_LATENCY = `${LATENCY} These calls are cold, and of many kinds. A probe times one call, warm.`;
 
 const titled = (title: string, body: VNode[]): VNode[] =>
   body.length > 0 ? [<h3>{printable(title)}</h3>, ...body] : [];
@@ -34,15 +35,12 @@ const titled = (title: string, body: VNode[]): VNode[] =>
 const untitled = (parts: Part[]): VNode[] =>
   partViews(parts.filter(({ kind }) => kind !== "heading"));
 
-const folded = (title: string, body: VNode[]): VNode[] =>
-  body.length > 0
-    ? [
-        <details>
-          <summary>{title}</summary>
-          {body}
-        </details>,
-      ]
-    : [];
+const folded = (title: string, body: VNode[]): VNode => (
+  <details>
+    <summary>{title}</summary>
+    {body}
+  </details>
+);
 
 const verdicts = (report: Report): VNode[] =>
   summariesOf(report).flatMap(({ title, tally, statements }) =>
@@ -63,7 +61,7 @@ const verdicts = (report: Report): VNode[] =>
 
 function probedDefinitions({ paths }: Probe, parts: Part[]): VNode[] {
   const baseline = paths[0] as PathProbe;
-  const changed = paths.filter((path) => path.changes?.length && related(path, baseline));
+  const changed = paths.filter((path) => path.changes?.length && sharesTools(path, baseline));
   const pairs = groupBy(changed, ({ tools }) => tools).flatMap((alike, index) => {
     const name = alike.map((path) => path.name).join(" and ");
     return sideBySide(baseline, { ...alike[0], name }, index === 0);
@@ -72,17 +70,16 @@ function probedDefinitions({ paths }: Probe, parts: Part[]): VNode[] {
   const [summary, rest] = [untitled(parts.slice(0, 3)), untitled(parts.slice(3))];
   if (pairs.length === 0) return [...summary, ...rest];
   const caveat = <p>Tokens are for each change alone, so they need not add up.</p>;
-  return [
-    ...summary,
-    caveat,
-    ...pairs,
-    ...folded("Tokens by cause and by tool, and the wire form", rest),
-  ];
+  const more = rest.length > 0 && folded("Tokens by cause and by tool, and the wire form", rest);
+  return compact([...summary, caveat, ...pairs, more]);
 }
 
-function recordedDefinitions({ comparisons, matchups }: Section, { definitions }: Traced): VNode[] {
+function recordedDefinitions(
+  { comparisons, poolPairs }: Section,
+  { definitions }: Traced,
+): VNode[] {
   const pairs = comparisons.map((comparison, index) => {
-    const { pool, baseline } = matchups[index] as Section["matchups"][number];
+    const { pool, baseline } = poolPairs[index] as Section["poolPairs"][number];
     return { comparison, before: baseline.runs[0].hashes.tools, after: pool.runs[0].hashes.tools };
   });
   const views = groupBy(pairs, ({ before, after }) => [before, after]).flatMap((alike, index) => {
@@ -110,7 +107,7 @@ export function topicsOf(report: Report, traced: Traced): Topic[] {
   const probed = ofProbes(({ probe, parts }) => probedDefinitions(probe, parts.definitions));
   const topics: Record<string, VNode[]> = {
     Verdicts: verdicts(report),
-    Gate: ofProbes(({ parts }) => untitled(parts.gate)),
+    Gate: ofProbes(({ parts }) => untitled(parts.baselineCheck)),
     Differences: ofRuns((section) => [
       ...intervalFigures(section).map((figure) => figureView(figure, INTERVALS)),
       ...untitled(verdictTables(section.comparisons)),
@@ -128,14 +125,7 @@ export function topicsOf(report: Report, traced: Traced): Topic[] {
         ...probeLatency(probe).map((figure) => figureView(figure, LATENCY)),
         ...partViews(parts.latency),
       ]),
-      ...ofRuns((section) =>
-        runLatency(section).map((figure) =>
-          figureView(
-            figure,
-            `${LATENCY} These calls are cold, and of many kinds. A probe times one call, warm.`,
-          ),
-        ),
-      ),
+      ...ofRuns((section) => runLatency(section).map((figure) => figureView(figure, RUN_LATENCY))),
     ],
     "Calls and faults": [
       ...ofProbes(({ parts }) => partViews([...parts.calls, ...parts.faults])),

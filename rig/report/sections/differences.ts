@@ -1,4 +1,4 @@
-import { related } from "../../probe/facts.js";
+import { sharesTools } from "../../probe/facts.js";
 import {
   type BaselineCheck,
   type Difference,
@@ -9,7 +9,7 @@ import {
 import { groupBy } from "../../util/collections.js";
 import { excerpt, plural, someOf } from "../../util/text.js";
 import { capped } from "../capped.js";
-import { type Column, heading, NONE, note, type Part } from "../document.js";
+import { heading, NONE, note, notes, type Part } from "../document.js";
 import { describeEdit, describeHarm, describeLevel } from "../edit-text.js";
 
 type Row = Difference & { path: string };
@@ -33,20 +33,19 @@ function differenceTable(rows: Row[]): Part[] {
   const sorted = alike
     .map((each) => ({ ...each[0], item: someOf(each.map(({ item }) => excerpt(item, 40))) }))
     .sort((a, b) => rank(b) - rank(a));
-  const why: Column<Row> = ["Why", (row) => describeHarm(row) || NONE];
   return capped(sorted, [
     ["Level", describeLevel],
     ["Path", (row) => row.path],
     ["In", (row) => `${row.section} ${row.item}`.trim()],
     ["Where", (row) => row.pointer || NONE],
     ["Change", describeEdit],
-    ...(rows.some(describeHarm) ? [why] : []),
+    rows.some(describeHarm) && ["Why", (row) => describeHarm(row) || NONE],
   ]);
 }
 
-export function otherDifferences([baseline, ...others]: PathProbe[]): Part[] {
+export function otherDifferenceTables([baseline, ...others]: PathProbe[]): Part[] {
   const rows = others.flatMap((path) =>
-    baseline && related(path, baseline)
+    baseline && sharesTools(path, baseline)
       ? (path.differences ?? []).map((each) => ({ path: path.name, ...each }))
       : [],
   );
@@ -55,20 +54,19 @@ export function otherDifferences([baseline, ...others]: PathProbe[]): Part[] {
     : [];
 }
 
-export function baselineCheckTables(gate: BaselineCheck | undefined): Part[] {
-  if (!gate) return [];
-  const { passed, failures, against, accepted, differences, ignored, tokens } = gate;
+export function baselineCheckTables(check: BaselineCheck | undefined): Part[] {
+  if (!check) return [];
+  const { passed, failures, against, accepted, differences, ignored, tokens } = check;
   const undecided = differences.filter((each) => each.undecided).length;
   const at = (level: Level): string =>
     `${differences.filter((each) => each.level === level && !each.undecided).length} ${level}`;
   const doubt = undecided > 0 ? [`${undecided} may break`] : [];
   const counts = [at("breaking"), ...doubt, at("model-visible"), at("cosmetic")];
+  const compared = Boolean(against) || differences.length + ignored > 0;
   const skipped = ignored > 0 ? ` Ignored: ${plural(ignored, "change")}.` : "";
   return [
     heading(3, against ? `Gate, against ${against}` : "Gate"),
-    ...(against || differences.length + ignored > 0
-      ? [note(`Changes: ${counts.join(", ")}.${skipped}`)]
-      : []),
+    ...notes(compared && `Changes: ${counts.join(", ")}.${skipped}`),
     ...differenceTable(differences),
     ...tokens
       .filter(({ before, after }) => before !== after)
