@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { afterAll, test } from "vitest";
+import { test } from "vitest";
+import { afterEachFile } from "./after-file.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const executablePath =
@@ -20,7 +21,10 @@ if (!executablePath)
 export const browserTest = test.skipIf(!executablePath);
 
 let browser;
-afterAll(async () => (await browser)?.close());
+afterEachFile(async () => {
+  await (await browser)?.close();
+  browser = undefined;
+});
 
 /** `requests` gathers each URL that the page asks for, other than itself, and `errors` all that it logs or throws. */
 export async function openPage(file, options = {}) {

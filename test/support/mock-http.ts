@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { afterAll } from "vitest";
 import { answer } from "../fixtures/mock-answers.js";
+import { afterEachFile } from "./after-file.ts";
 import { tool } from "./mock-servers.ts";
 
 const open = [];
-afterAll(() => {
-  for (const server of open) server.close().closeAllConnections();
+afterEachFile(() => {
+  for (const server of open.splice(0)) server.close().closeAllConnections();
 });
 
 export const EVENT_STREAM = { "content-type": "text/event-stream" };

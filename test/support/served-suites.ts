@@ -6,14 +6,14 @@ import { StdioClientTransport as TransportV2 } from "@modelcontextprotocol/clien
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { afterAll } from "vitest";
+import { afterEachFile } from "./after-file.ts";
 import { CLI, ROOT, tempFolder } from "./cli.ts";
 
 const COMMANDS = { mcp: ["server"], raw: ["server:raw"], v2: ["server", "--kind", "v2"] };
 const CLOCK = pathToFileURL(join(ROOT, "test/fixtures/moved-clock.js")).href;
 
 const clients = [];
-afterAll(() => Promise.all(clients.map((client) => client.close())));
+afterEachFile(() => Promise.all(clients.splice(0).map((client) => client.close())));
 
 function newClient(kind, person) {
   const info = { name: "test", version: "1" };

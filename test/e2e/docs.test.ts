@@ -1,0 +1,137 @@
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { parse } from "yaml";
+import { EXAMPLES } from "../../scripts/flags/examples.js";
+import { CLI, cli, ROOT, startProgram, tempFolder } from "../support/cli.js";
+import { writeFiles } from "../support/served-suites.js";
+
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const read = (file) => readFileSync(join(ROOT, file), "utf8");
+const SERVER = read("test/fixtures/search-server.js");
+
+/** install.test.ts runs the installs and the demo. */
+const ELSEWHERE = /^(npm (install|start|test|run (bench|soak|simulate))|wirerig start)/;
+const NEEDS_MORE = /https:\/\/|uvx |conda |npx -y |\$S@|wirerig model|--base-url|\$M/;
+
+const commandsIn = (page) =>
+  [...read(page).matchAll(/^```bash\n(.*?)^```/gms)].flatMap(([, block]) =>
+    block
+      .replaceAll("\\\n", "")
+      .split("\n")
+      .map((line) => line.replace(/(^| +)# .*/, ""))
+      .filter(Boolean),
+  );
+
+function runnable(command) {
+  const isSetting = /^\w+=("[^"]*"|\S*)$/.test(command);
+  if (!isSetting && (ELSEWHERE.test(command) || NEEDS_MORE.test(command))) return [];
+  const needsModel =
+    /wirerig experiment/.test(command) && !/--model scripted|--fork-from/.test(command);
+  const line = command
+    .replace(/^npx (--no )?/, "")
+    .replace(/^npm run (\S+) --/, "wirerig $1")
+    .replace("/path/to/", "");
+  return [needsModel ? `${line} --dry-run` : line];
+}
+
+const [project, bin] = [tempFolder(), tempFolder()];
+
+function shell(script, cwd) {
+  const env = { PATH: `${bin}:${process.env.PATH}`, HOME: cwd };
+  const { child, done } = startProgram("bash", ["-exc", script], { cwd, env });
+  child.stdin.end();
+  return done;
+}
+
+function copyOfProject() {
+  const folder = tempFolder();
+  cpSync(project, folder, { recursive: true });
+  return folder;
+}
+
+beforeAll(async () => {
+  symlinkSync(CLI, join(bin, "wirerig"));
+  writeFiles(project, {
+    "package.json": '{"type":"module"}',
+    ...{ "server.js": SERVER, "old.js": SERVER, "new.js": SERVER },
+    "tasks.yaml": "- { prompt: How many?, expected: 2 }",
+    "calls.json": '[{"tool":"search","input":{"q":"a"}}]',
+    ".cursor/mcp.json": '{"mcpServers":{"github":{"command":"node","args":["server.js"]}}}',
+    "site/contract.yaml": "files: {a: b}",
+    "seed.db": "",
+  });
+  for (const folder of ["examples", "runs/reference"])
+    cpSync(join(ROOT, folder), join(project, folder), { recursive: true });
+  const { code, stderr } = await shell(
+    `wirerig experiment --model scripted --condition direct,mcp --n 1 --out runs/mine
+     wirerig probe --server "node server.js" --against baseline.json --accept`,
+    project,
+  );
+  expect(code, stderr).toBe(0);
+});
+
+const SCRIPTS = [
+  ...PAGES.map((page) => [page, commandsIn(page)]),
+  [
+    "--help",
+    Object.values(EXAMPLES)
+      .flat()
+      .map((example) => `wirerig ${example}`),
+  ],
+]
+  .map(([name, commands]) => [name, commands.flatMap(runnable).join("\n")])
+  .filter(([, script]) => script.includes("wirerig"));
+
+test.each(SCRIPTS)("the commands in %s work", async (_, script) => {
+  const { code, stderr } = await shell(script, copyOfProject());
+  expect(code, stderr).toBe(0);
+});
+
+test("the workflow passes, and then fails with a comment when a description changes", async () => {
+  const [, yaml] = /^```yaml\n(.*?)^```/ms.exec(read("docs/ci.md"));
+  const [step] = runnable(
+    parse(yaml).jobs.wirerig.steps.find(({ run }) => run?.includes("wirerig")).run,
+  );
+  const folder = copyOfProject();
+  expect((await shell(step, folder)).code).toBe(0);
+  writeFiles(folder, { "server.js": SERVER.replace('"Search the notes."', '"Find notes."') });
+  expect((await shell(step, folder)).code).toBe(1);
+  expect(readFileSync(join(folder, "comment.md"), "utf8")).toMatch(
+    /\*\*failed\*\*.*"Find notes\."/s,
+  );
+});
+
+test("each command's --help ends with an example of it", async () => {
+  const { stdout } = await cli(["--help"]);
+  const names = [...stdout.split("Commands:")[1].matchAll(/^ {2}(?!help|wirerig)([\w:]+)/gm)].map(
+    ([, name]) => name,
+  );
+  expect(names).toContain("server:raw");
+  for (const name of names)
+    expect((await cli([name, "--help"])).stdout).toMatch(
+      new RegExp(`Examples?:\\n {2}wirerig ${name}\\b`),
+    );
+});
+
+test.each(PAGES)("the links in %s lead somewhere", (page) => {
+  const anchorsOf = (file) =>
+    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
+    ([, path, anchor]) => {
+      const file = path ? join(dirname(page), path) : page;
+      return !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
+    },
+  );
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
