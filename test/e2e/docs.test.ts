@@ -135,3 +135,16 @@ test.each(PAGES)("the links in %s lead somewhere", (page) => {
   );
   expect(broken.map(([link]) => link)).toEqual([]);
 });
+
+test("the library's page shows the example as it is", () => {
+  expect(read("docs/library.md")).toContain(read("examples/servers.test.ts"));
+});
+
+test("each source file or folder that the architecture names is there", () => {
+  const named = read("docs/architecture.md").match(
+    /(?<=`)(api|client|rig|scripts|test)\/[\w./-]*(?=`)/g,
+  );
+  const toWrite = /shouting|sorted|tally/;
+  expect(named.length).toBeGreaterThan(20);
+  expect(named.filter((path) => !toWrite.test(path) && !existsSync(join(ROOT, path)))).toEqual([]);
+});
