@@ -10,7 +10,7 @@ export default defineConfig({
   test: {
     projects: [
       tier("unit"),
-      tier("integration", { setupFiles: "test/support/bundled-servers.ts" }),
+      tier("integration", { setupFiles: "test/support/bundled-servers.js" }),
       tier("e2e", { env: { WIRERIG_TEST_PROCESSES: "1" } }),
     ],
     globalSetup: "test/support/scratch.ts",

@@ -8,7 +8,7 @@ import type { ProbeOptions } from "./probe/options.js";
 import type { ReplayOptions, ReplayResult } from "./replay/index.js";
 import type { ReportOptions, ReportResult } from "./report/index.js";
 
-export type { Server } from "../client/targets/target.js";
+export type { Server } from "../client/targets/server.js";
 export * from "../rig/index.js";
 export type { RunRecord } from "../rig/records/record.js";
 export { ModelError, RigFailure } from "../rig/util/errors.js";

@@ -2,7 +2,8 @@ import { homedir } from "node:os";
 import { split } from "shlex";
 import type { Secret } from "../../rig/secrets/conceal.js";
 import { InputError, messageOf } from "../../rig/util/errors.js";
-import type { CommandServer, Source } from "./target.js";
+import type { CommandServer } from "./server.js";
+import type { Source } from "./target.js";
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;

@@ -2,7 +2,8 @@ import { statSync } from "node:fs";
 import { InputError } from "../../rig/util/errors.js";
 import { plural } from "../../rig/util/text.js";
 import { commandSource } from "./command-line.js";
-import type { Server, Source, Target } from "./target.js";
+import type { Server } from "./server.js";
+import type { Source, Target } from "./target.js";
 import { parseHeader, urlSource } from "./url.js";
 import { valuesOf, withoutSecrets } from "./values.js";
 

@@ -1,35 +1,7 @@
-import { z } from "zod";
 import type { PathSpec } from "../../rig/core/condition.js";
 import type { NamedValue } from "../../rig/secrets/classify.js";
 import type { Secret } from "../../rig/secrets/conceal.js";
 import type { Endpoint } from "../wire/link.js";
-
-const name = z
-  .string()
-  .regex(/^[^,]*[^,\s][^,]*$/, "Give a name, with no comma.")
-  .optional();
-const values = z.record(z.string(), z.string()).optional();
-
-const commandServerSchema = z.strictObject({
-  name,
-  /** A command line, as --server takes it. With `args`, just the program. */
-  command: z.string(),
-  args: z.array(z.string()).optional(),
-  env: values,
-  cwd: z.string().optional(),
-});
-export type CommandServer = z.infer<typeof commandServerSchema>;
-
-export const serverSchema = z.union(
-  [
-    commandServerSchema,
-    z.strictObject({ name, url: z.string(), headers: values }),
-    z.strictObject({ config: z.string() }),
-  ],
-  "Give { name, command, args, env, cwd }, { name, url, headers } or { config }.",
-);
-/** One of the user's servers, or all of those in a config file. */
-export type Server = z.infer<typeof serverSchema>;
 
 /** A server once its command, URL or config entry has been read. */
 export interface Source {

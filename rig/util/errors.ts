@@ -67,7 +67,9 @@ export function pickByName<T extends { name: string }>(
   const found = items.find((item) => item.name === name);
   if (found) return found;
   const valid = items.map((item) => item.name).join(", ");
-  throw new InputError(`Unknown ${what} "${name}". Valid ${what.replace(/y$/, "ie")}s: ${valid}.`);
+  throw new InputError(
+    `Unknown ${what} "${name}". Valid ${what.replace(/(?<![aeou])y$/, "ie")}s: ${valid}.`,
+  );
 }
 
 export function pickName<Name extends string>(

@@ -1,9 +1,10 @@
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { EXAMPLES } from "../../scripts/flags/examples.js";
-import { CLI, cli, ROOT, startProgram, tempFolder } from "../support/cli.js";
+import { BUNDLED_SERVERS, CLI, ROOT, startProgram, tempFolder } from "../support/cli.js";
+import { shellWords } from "../support/mock-servers.ts";
 import { writeFiles } from "../support/served-suites.js";
 
 const PAGES = [
@@ -56,7 +57,8 @@ function copyOfProject() {
 }
 
 beforeAll(async () => {
-  symlinkSync(CLI, join(bin, "wirerig"));
+  const command = shellWords(process.execPath, "--import", BUNDLED_SERVERS, CLI);
+  writeFileSync(join(bin, "wirerig"), `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o755 });
   writeFiles(project, {
     "package.json": '{"type":"module"}',
     ...{ "server.js": SERVER, "old.js": SERVER, "new.js": SERVER },
@@ -105,35 +107,6 @@ test("the workflow passes, and then fails with a comment when a description chan
   expect(readFileSync(join(folder, "comment.md"), "utf8")).toMatch(
     /\*\*failed\*\*.*"Find notes\."/s,
   );
-});
-
-test("each command's --help ends with an example of it", async () => {
-  const { stdout } = await cli(["--help"]);
-  const names = [...stdout.split("Commands:")[1].matchAll(/^ {2}(?!help|wirerig)([\w:]+)/gm)].map(
-    ([, name]) => name,
-  );
-  expect(names).toContain("server:raw");
-  for (const name of names)
-    expect((await cli([name, "--help"])).stdout).toMatch(
-      new RegExp(`Examples?:\\n {2}wirerig ${name}\\b`),
-    );
-});
-
-test.each(PAGES)("the links in %s lead somewhere", (page) => {
-  const anchorsOf = (file) =>
-    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, "")
-        .replaceAll(" ", "-"),
-    );
-  const broken = [...read(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
-    ([, path, anchor]) => {
-      const file = path ? join(dirname(page), path) : page;
-      return !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
-    },
-  );
-  expect(broken.map(([link]) => link)).toEqual([]);
 });
 
 test("the library's page shows the example as it is", () => {

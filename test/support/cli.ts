@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { inject } from "vitest";
 import { canRunHere, runHere } from "./in-process.ts";
 
@@ -33,7 +33,11 @@ export function startProgram(command, args, { cwd = tempFolder(), env = {}, ...r
   return { child, output, done, cwd };
 }
 
-export const startCli = (args, options) => startProgram(process.execPath, [CLI, ...args], options);
+export const BUNDLED_SERVERS = pathToFileURL(join(ROOT, "test/support/bundled-servers.js")).href;
+const preload = SHELL.WIRERIG_TEST_PROCESSES ? [] : ["--import", BUNDLED_SERVERS];
+
+export const startCli = (args, options) =>
+  startProgram(process.execPath, [...preload, CLI, ...args], options);
 
 /**
  * Runs a wirerig command to its end. Gives { code, signal, stdout, stderr, cwd }. Outside test/e2e it

@@ -16,10 +16,10 @@ const wantsProcesses = Boolean(process.env.WIRERIG_TEST_PROCESSES);
 let busy = false;
 
 /** A process has one folder and one environment, so a second command at once gets its own. */
-export const canRunHere = ([command], env = {}, spawnOptions) =>
+export const canRunHere = (args, env = {}, spawnOptions) =>
   !wantsProcesses &&
   !busy &&
-  COMMANDS.includes(command) &&
+  (COMMANDS.includes(args[0]) || args.includes("--help")) &&
   !("NODE_OPTIONS" in env) &&
   Object.keys(spawnOptions).length === 0;
 

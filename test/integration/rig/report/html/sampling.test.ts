@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { browserTest, openPage } from "../../../support/browser.js";
-import { folderOf, recordMakers } from "../../../support/edited-records.js";
-import { field, object, probeMocks, tool } from "../../../support/mock-servers.js";
-import { call, openRun, pageOf, rowsIn, traced, turn } from "../../../support/traces.js";
+import { browserTest, openPage } from "../../../../support/browser.js";
+import { folderOf, recordMakers } from "../../../../support/edited-records.js";
+import { field, object, probeMocks, tool } from "../../../../support/mock-servers.js";
+import { call, openRun, pageOf, rowsIn, traced, turn } from "../../../../support/traces.js";
 
 let makers;
 let folder;

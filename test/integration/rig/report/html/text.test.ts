@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect } from "vitest";
-import { browserTest, openPage } from "../../../support/browser.js";
-import { cli } from "../../../support/cli.js";
-import { folderOf, recordMakers } from "../../../support/edited-records.js";
-import { probeMocks, tool } from "../../../support/mock-servers.js";
-import { probeSaying, recordsSaying } from "../../../support/strangers.js";
-import { choose, openRun, pageOf, rowsIn } from "../../../support/traces.js";
+import { browserTest, openPage } from "../../../../support/browser.js";
+import { cli } from "../../../../support/cli.js";
+import { folderOf, recordMakers } from "../../../../support/edited-records.js";
+import { probeMocks, tool } from "../../../../support/mock-servers.js";
+import { probeSaying, recordsSaying } from "../../../../support/strangers.js";
+import { choose, openRun, pageOf, rowsIn } from "../../../../support/traces.js";
 
 const heard = [];
 const listener = createServer((request, response) => {

@@ -68,3 +68,32 @@ describe("bad input exits 2 before any work", () => {
     expect(stderr).toContain("--effort");
   });
 });
+
+test("each command's --help ends with an example of it", async () => {
+  const { stdout } = await cli(["--help"]);
+  const names = [...stdout.split("Commands:")[1].matchAll(/^ {2}(?!help|wirerig)([\w:]+)/gm)].map(
+    ([, name]) => name,
+  );
+  expect(names).toContain("server:raw");
+  for (const name of names)
+    expect((await cli([name, "--help"])).stdout).toMatch(
+      new RegExp(`Examples?:\\n {2}wirerig ${name}\\b`),
+    );
+});
+
+test.each(PAGES)("the links in %s lead somewhere", (page) => {
+  const anchorsOf = (file) =>
+    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
+    ([, path, anchor]) => {
+      const file = path ? join(dirname(page), path) : page;
+      return !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
+    },
+  );
+  expect(broken.map(([link]) => link)).toEqual([]);
+});

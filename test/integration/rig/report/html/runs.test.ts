@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect } from "vitest";
-import { browserTest, openPage } from "../../../support/browser.js";
-import { folderOf, recordMakers } from "../../../support/edited-records.js";
-import { call, choose, openRun, pageOf, rowsIn, traced, turn } from "../../../support/traces.js";
+import { browserTest, openPage } from "../../../../support/browser.js";
+import { folderOf, recordMakers } from "../../../../support/edited-records.js";
+import { call, choose, openRun, pageOf, rowsIn, traced, turn } from "../../../../support/traces.js";
 
 const [a, b, c] = ["a", "b", "c"].map((id) => call({ id }, `Device ${id}`));
 const END = turn("FINAL: 53");

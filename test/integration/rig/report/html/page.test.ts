@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { beforeAll, expect } from "vitest";
-import { reportOf } from "../../../support/api-commands.js";
-import { browserTest, openPage } from "../../../support/browser.js";
-import { ROOT } from "../../../support/cli.js";
-import { folderOf, recordMakers } from "../../../support/edited-records.js";
-import { calling, probeMocks, tool } from "../../../support/mock-servers.js";
-import { call, openRun, pageOf, rowsIn, traced, turn } from "../../../support/traces.js";
+import { reportOf } from "../../../../support/api-commands.js";
+import { browserTest, openPage } from "../../../../support/browser.js";
+import { ROOT } from "../../../../support/cli.js";
+import { folderOf, recordMakers } from "../../../../support/edited-records.js";
+import { calling, probeMocks, tool } from "../../../../support/mock-servers.js";
+import { call, openRun, pageOf, rowsIn, traced, turn } from "../../../../support/traces.js";
 
 const pinging = (description) => ({ tools: [tool("ping", { description })] });
 const signed = (share) => `${share > 0 ? "+" : ""}${(100 * share).toFixed(1)}`;
