@@ -2,8 +2,7 @@ import { errorOutcome, type Outcome } from "../../rig/core/path.js";
 import type { Call } from "../../rig/core/suite.js";
 import { tryParse } from "../../rig/util/json.js";
 import type { Injection, ReplyWriter } from "./faulted-call.js";
-import { FaultInjector } from "./injector.js";
-import type { FaultSchedule } from "./schedule.js";
+import type { FaultInjector } from "./injector.js";
 
 type Reply = {
   result?: Partial<Outcome>;
@@ -17,46 +16,31 @@ function outcomeOf({ result, error, failure }: Reply): Outcome | undefined {
   return failure ?? (result && { content: [], isError: false, channel: "result", ...result });
 }
 
-/** Faults on handlers in this process. Each call is dressed as a request, so that the same effects serve. */
-export class InProcessFaults {
-  private readonly injector: FaultInjector;
-  private calls = 0;
-
-  constructor(schedule: FaultSchedule) {
-    this.injector = new FaultInjector(schedule, { wire: "direct" });
-  }
-
-  /** `outcome` never resolves if a fault takes the reply. */
-  call(
-    { tool, input }: Call,
-    run: () => Promise<Outcome>,
-  ): { outcome: Promise<Outcome>; injection?: Injection } {
-    this.calls += 1;
-    const request = { id: this.calls, params: { name: tool, arguments: input } };
-    let injection: Injection | undefined;
-    const outcome = new Promise<Outcome>((resolve) => {
-      const writer: ReplyWriter = {
-        frame: (line) => line,
-        async write([bytes]) {
-          const read = bytes && outcomeOf(tryParse(String(bytes)) as Reply);
-          if (read) resolve(read);
-        },
-      };
-      injection = this.injector.admit(request, (call, substitute) => {
-        if (substitute) void call.answerWith(substitute, writer);
-        else
-          void run().then((result) =>
-            call.relay(
-              JSON.stringify(result.channel === "result" ? { result } : { failure: result }),
-              writer,
-            ),
-          );
-      });
+/**
+ * Faults on a handler in this process. The call is dressed as a request, so that the same effects
+ * serve. `outcome` never resolves if a fault takes the reply.
+ */
+export function callWithFaults(
+  injector: FaultInjector,
+  { tool, input }: Call,
+  run: () => Promise<Outcome>,
+): { outcome: Promise<Outcome>; injection?: Injection } {
+  const request = { id: Symbol(), params: { name: tool, arguments: input } };
+  let injection: Injection | undefined;
+  const outcome = new Promise<Outcome>((resolve) => {
+    const writer: ReplyWriter = {
+      frame: (line) => line,
+      async write([bytes]) {
+        const read = bytes && outcomeOf(tryParse(String(bytes)) as Reply);
+        if (read) resolve(read);
+      },
+    };
+    injection = injector.admit(request, async (call, substitute) => {
+      if (substitute) return call.answerWith(substitute, writer);
+      const result = await run();
+      const reply: Reply = result.channel === "result" ? { result } : { failure: result };
+      return call.relay(JSON.stringify(reply), writer);
     });
-    return { outcome, injection };
-  }
-
-  close(): void {
-    this.injector.close();
-  }
+  });
+  return { outcome, injection };
 }

@@ -1,4 +1,5 @@
 // What a client does about a call that failed on the way. It goes only by what a client can see.
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Condition, isPlain, type Recovery } from "../../rig/core/condition.js";
 import { type Outcome, textOf } from "../../rig/core/path.js";
@@ -96,10 +97,10 @@ async function recover(recovery: Recovery, caller: Caller, made: Attempt[]): Pro
       if (unsafe) return withText(MESSAGES.unsafe, outcome);
     } else {
       if (!isTransient(outcome) || unsafe || retried >= retries) return outcome;
-      if (
-        !(await sleep(backoffMs * 2 ** retried, true, { signal: caller.closed }).catch(() => false))
-      )
-        return outcome;
+      // Any number of calls may be waiting to try again.
+      setMaxListeners(0, caller.closed);
+      await sleep(backoffMs * 2 ** retried, undefined, { signal: caller.closed }).catch(() => {});
+      if (caller.closed.aborted) return outcome;
     }
   }
 }

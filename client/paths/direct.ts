@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import type { Condition } from "../../rig/core/condition.js";
 import { isProtocolFailure } from "../../rig/core/handler-errors.js";
 import { errorOutcome, type Outcome, type ToolPath } from "../../rig/core/path.js";
@@ -7,7 +6,8 @@ import { findTool, jsonSchemaOf, listed, runHandler } from "../../rig/core/tools
 import { unlessAborted } from "../../rig/util/abort.js";
 import { stopwatch } from "../../rig/util/clock.js";
 import { messageOf } from "../../rig/util/errors.js";
-import { InProcessFaults } from "../faults/in-process.js";
+import { callWithFaults } from "../faults/in-process.js";
+import { FaultInjector } from "../faults/injector.js";
 import { type Attempt, callWithRecovery } from "../faults/recovery.js";
 import { FaultSchedule, type FaultSeed } from "../faults/schedule.js";
 import { refuseUnsupported } from "../faults/wires.js";
@@ -58,11 +58,11 @@ export function openDirectPath(
   const tools = createTools();
   const startupMs = [elapsed()];
   const schedule = new FaultSchedule(condition.faults, faultSeed);
-  const faults = condition.faults.length > 0 ? new InProcessFaults(schedule) : undefined;
+  const injector =
+    condition.faults.length > 0 ? new FaultInjector(schedule, { wire: "direct" }) : undefined;
   const person = SimulatedPerson.of(condition.person);
   const timers = new Set<NodeJS.Timeout>();
   const closing = new AbortController();
-  setMaxListeners(0, closing.signal);
 
   async function attempt(tool: string, input: unknown): Promise<Attempt> {
     let ran: boolean | undefined;
@@ -71,7 +71,9 @@ export function openDirectPath(
       ran = !result.isError;
       return result;
     };
-    const { outcome, injection } = faults?.call({ tool, input }, run) ?? { outcome: run() };
+    const { outcome, injection } = injector
+      ? callWithFaults(injector, { tool, input }, run)
+      : { outcome: run() };
     return {
       outcome: await withTimeout(outcome, condition.timeoutMs, timers),
       serverGone: false,
@@ -96,7 +98,7 @@ export function openDirectPath(
     async close() {
       closing.abort();
       timers.forEach(clearTimeout);
-      faults?.close();
+      injector?.close();
       return {
         faults: schedule.log(),
         restarts: 0,

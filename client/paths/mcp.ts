@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import type { Condition } from "../../rig/core/condition.js";
 import type { Catalog, Outcome, PathLog, ToolDefinition, ToolPath } from "../../rig/core/path.js";
 import { unlessAborted } from "../../rig/util/abort.js";
@@ -35,18 +34,16 @@ class McpPath implements ToolPath {
     private readonly reconnect: (tap: Tap) => Promise<Connected>,
     private readonly schedule: FaultSchedule,
     private readonly condition: Condition,
-    private readonly settings: Settings,
   ) {
-    this.tap = first.tap;
+    this.tap = first.connection.tap;
     this.connection = first.connection;
     this.instructions = first.connection.client.getInstructions() || undefined;
     this.startupMs = [first.startupMs];
-    setMaxListeners(0, this.closing.signal);
   }
 
   async list(): Promise<ToolDefinition[]> {
     try {
-      this.tools = await listTools(this.connection, this.tap, this.settings.lenient);
+      this.tools = await listTools(this.connection);
     } catch (error) {
       throw await this.connection.failure("list its tools", error);
     }
@@ -58,7 +55,7 @@ class McpPath implements ToolPath {
   }
 
   describe(): Promise<Catalog> {
-    return describeServer(this.connection, this.tools, this.tap);
+    return describeServer(this.connection, this.tools);
   }
 
   call(name: string, input: unknown, signal: AbortSignal): Promise<Outcome> {
@@ -85,7 +82,7 @@ class McpPath implements ToolPath {
       client: this.connection.clientName,
       serverInfo: { name: String(name), version: String(version) },
       instructions: this.instructions,
-      questions: this.settings.person?.questions.slice(),
+      questions: this.connection.settings.person?.questions.slice(),
       incidents: this.tap.incidents.map((incident) => ({ ...incident })),
     };
   }
@@ -140,10 +137,7 @@ class McpPath implements ToolPath {
     if (this.tools.length === 0) return false;
     const textsOf = (tools: ListedTool[]): string[] =>
       tools.map(({ sent }) => canonicalJson(sent)).sort();
-    return !sameJson(
-      textsOf(this.tools),
-      textsOf(await listTools(connection, this.tap, this.settings.lenient)),
-    );
+    return !sameJson(textsOf(this.tools), textsOf(await listTools(connection)));
   }
 }
 
@@ -156,5 +150,5 @@ export async function openMcpPath(
   const settings = { ...DEFAULTS, ...changes, person: SimulatedPerson.of(condition.person) };
   const schedule = new FaultSchedule(condition.faults, faultSeed);
   const open = (tap?: Tap): Promise<Connected> => connect(endpoint, schedule, settings, tap);
-  return new McpPath(await open(), open, schedule, condition, settings);
+  return new McpPath(await open(), open, schedule, condition);
 }

@@ -19,7 +19,6 @@ export interface Settings extends Omit<ClientSettings, "revision"> {
 
 export interface Connected {
   connection: Connection;
-  tap: Tap;
   /** Loading the SDK and any handshake that was turned down are left out. */
   startupMs: number;
 }
@@ -111,7 +110,7 @@ export async function connect(
     try {
       await connection.connect();
       known.set(endpoint, handshake);
-      return { connection, tap, startupMs: elapsed() };
+      return { connection, startupMs: elapsed() };
     } catch (error) {
       signal?.throwIfAborted();
       if (endpoint.revision === MODERN_REVISION && error instanceof RigFailure) {

@@ -55,8 +55,8 @@ export class Connection {
   constructor(
     readonly link: Link,
     sdk: Sdk,
-    private readonly tap: Tap,
-    private readonly settings: ClientSettings,
+    readonly tap: Tap,
+    readonly settings: ClientSettings,
     /** Filled by the link's faults, by the id of each request. */
     private readonly injections: Map<unknown, Injection>,
   ) {

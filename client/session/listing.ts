@@ -4,7 +4,6 @@ import type { Catalog, Item, ToolDefinition } from "../../rig/core/path.js";
 import { nestedPast } from "../../rig/schema/walk.js";
 import { messageOf } from "../../rig/util/errors.js";
 import { deeperThan, isRecord } from "../../rig/util/json.js";
-import type { Tap } from "../wire/tap.js";
 import { type Connection, ListRefused } from "./connection.js";
 import { rejectionOf } from "./failure.js";
 import { modelNames } from "./names.js";
@@ -30,28 +29,12 @@ function tooDeep(tool: Item): string | undefined {
   return `a value in "${tool.name}" is over the limit of ${LIMITS.valueDepth} levels`;
 }
 
+type Parse = (sent: Item) => { tool: Item } | { rejection: string };
+
 /**
  * A tool goes through the SDK's parser, key reordering and all, since that is what a user's
  * client hands to the model. One that it rejects is kept as sent, so it can't hide the others.
  */
-function toDefinition(
-  sent: ListedTool["sent"],
-  name: string,
-  parse: Parse,
-  tap: Tap,
-): ToolDefinition {
-  const parsed = parse(sent);
-  if ("rejection" in parsed) tap.incident("sdk_rejects", parsed.rejection, sent.name);
-  const { description, inputSchema } = "tool" in parsed ? parsed.tool : sent;
-  return {
-    name,
-    ...(typeof description === "string" && { description }),
-    input_schema: isRecord(inputSchema) ? inputSchema : {},
-  };
-}
-
-type Parse = (sent: Item) => { tool: Item } | { rejection: string };
-
 async function parserFor({ revision }: Connection): Promise<Parse> {
   if (revision !== MODERN_REVISION) {
     return (sent) => {
@@ -67,14 +50,11 @@ async function parserFor({ revision }: Connection): Promise<Parse> {
 }
 
 /** A tool past a limit fails the list, unless `lenient`: then it is left out, as an incident. */
-export async function listTools(
-  connection: Connection,
-  tap: Tap,
-  lenient: boolean,
-): Promise<ListedTool[]> {
-  const offered = connection.client.getServerCapabilities()?.tools;
+export async function listTools(connection: Connection): Promise<ListedTool[]> {
+  const { client, tap, settings } = connection;
+  const offered = client.getServerCapabilities()?.tools;
   // Some servers have tools and don't say so.
-  const items: unknown[] = await listAll(connection, "tools/list", "tools", tap).catch((error) => {
+  const items: unknown[] = await listAll(connection, "tools/list", "tools").catch((error) => {
     if (!offered && notFound(error)) return [];
     throw error;
   });
@@ -87,16 +67,23 @@ export async function listTools(
       return false;
     }
     const problem = tooDeep(item);
-    if (problem && !lenient) throw new Error(problem);
+    if (problem && !settings.lenient) throw new Error(problem);
     if (problem) tap.incident("schema_depth", problem, item.name);
     return !problem;
   });
   const names = modelNames(usable.map(({ name }) => name));
   const parse = await parserFor(connection);
-  return usable.map((sent, index) => ({
-    sent,
-    definition: toDefinition(sent, names[index] as string, parse, tap),
-  }));
+  return usable.map((sent, index) => {
+    const parsed = parse(sent);
+    if ("rejection" in parsed) tap.incident("sdk_rejects", parsed.rejection, sent.name);
+    const { description, inputSchema } = "tool" in parsed ? parsed.tool : sent;
+    const definition = {
+      name: names[index] as string,
+      ...(typeof description === "string" && { description }),
+      input_schema: isRecord(inputSchema) ? inputSchema : {},
+    };
+    return { sent, definition };
+  });
 }
 
 /** Templates come last: the first servers with resources had none, and may exit when asked. */
@@ -110,9 +97,8 @@ const OTHER_LISTS = [
 export async function describeServer(
   connection: Connection,
   tools: ListedTool[],
-  tap: Tap,
 ): Promise<Catalog> {
-  const { client } = connection;
+  const { client, tap } = connection;
   const capabilities = client.getServerCapabilities();
   const catalog: Catalog = {
     server: client.getServerVersion(),
@@ -122,7 +108,7 @@ export async function describeServer(
   };
   for (const { key, method, capability } of OTHER_LISTS) {
     try {
-      const items = capabilities?.[capability] ? await listAll(connection, method, key, tap) : [];
+      const items = capabilities?.[capability] ? await listAll(connection, method, key) : [];
       if (deeperThan(LIMITS.valueDepth, items))
         throw new Error(`it is over the limit of ${LIMITS.valueDepth} levels`);
       catalog[key] = items.filter(isRecord);

@@ -1,5 +1,4 @@
 import { LIMITS } from "../../rig/core/limits.js";
-import type { Tap } from "../wire/tap.js";
 import type { Connection } from "./connection.js";
 
 /** Every item of a paged list, as sent. `key` is where each page holds them. */
@@ -7,8 +6,8 @@ export async function listAll(
   connection: Connection,
   method: string,
   key: string,
-  tap: Tap,
 ): Promise<unknown[]> {
+  const { tap } = connection;
   const items: unknown[] = [];
   const cursors = new Set<string>();
   let cursor: unknown;
