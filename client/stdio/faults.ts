@@ -1,7 +1,7 @@
 import { peek } from "../../rig/util/jsonrpc.js";
 import { type ReplyWriter, writeInPieces } from "../faults/faulted-call.js";
 import { FaultInjector, type FaultListener } from "../faults/injector.js";
-import { newName, withNewNames } from "../faults/kinds/tools-change.js";
+import { withNewNames, withOldName } from "../faults/kinds/tools-change.js";
 import type { FaultSchedule } from "../faults/schedule.js";
 
 /** The two ends that the faults sit between. */
@@ -51,16 +51,8 @@ export class StdioFaults {
     else
       this.injector.admit(message, (call, substitute) => {
         if (substitute) return void call.answerWith(substitute, this.writer);
-        const name = [...this.schedule.renamed].find(
-          (old) => newName(old) === message.params?.name,
-        );
-        send(
-          name
-            ? Buffer.from(
-                frame(JSON.stringify({ ...message, params: { ...message.params, name } })),
-              )
-            : raw,
-        );
+        const restored = withOldName(message, this.schedule.renamed);
+        send(restored ? Buffer.from(frame(restored)) : raw);
       });
   }
 

@@ -24,6 +24,13 @@ function asReply(text: string): FoundReply["reply"] | undefined {
   return result === undefined ? undefined : { jsonrpc: "2.0", id, result };
 }
 
+/** `text` came in so many `lines`, of which `last` ended it. */
+function flawOf(text: string, lines: number, last: string): string {
+  if (lines > 1) return "was spread over several lines";
+  const alone = text === last.trim() && !last.startsWith("\uFEFF");
+  return alone ? "had members that JSON-RPC doesn't allow" : "shared its line with other text";
+}
+
 /**
  * Finds replies in lines that the SDK throws away: glued to other text or to each other, batched,
  * spread over several lines, or with members that JSON-RPC doesn't have.
@@ -67,9 +74,7 @@ export class ReplyFinder {
   /** Told of each well-formed message, which wins over a copy that was found in noise. */
   sawMessage(id: unknown): void {
     this.dropHeld();
-    const copy = this.waiting.get(id);
-    if (!copy) return;
-    clearTimeout(copy.timer);
+    clearTimeout(this.waiting.get(id)?.timer);
     this.waiting.delete(id);
   }
 
@@ -98,15 +103,8 @@ export class ReplyFinder {
     const text = this.takeHeld();
     const reply = asReply(text);
     if (!reply) return text;
-    const shared =
-      text === line.trim() && !line.startsWith("\uFEFF")
-        ? undefined
-        : "shared its line with other text";
-    const flaw =
-      lines > 1
-        ? "was spread over several lines"
-        : (shared ?? "had members that JSON-RPC doesn't allow");
     if (this.waiting.has(reply.id)) return "";
+    const flaw = flawOf(text, lines, line);
     const timer = setTimeout(() => this.release(reply.id), HOLD_MS);
     this.waiting.set(reply.id, { timer, found: { text, reply, flaw } });
     return "";

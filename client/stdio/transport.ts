@@ -94,13 +94,10 @@ export class TappedTransport implements Transport, Link {
     const { summary, stderr } = await this.child.ended;
     if (this.refusal) return this.refusal;
     const noise = this.tap.incidents.find(({ code }) => code === "stdout_noise")?.details;
-    const clues = [
-      endedFirst ? `it ${summary}` : messageOf(error),
-      ...(!endedFirst && stderr ? [`Its stderr ended: ${stderr}`] : []),
-      ...(noise
-        ? [`Its stdout had text that is not a line of JSON-RPC: ${noise.join(" | ")}`]
-        : []),
-    ];
+    const clues = [endedFirst ? `it ${summary}` : messageOf(error)];
+    if (!endedFirst && stderr) clues.push(`Its stderr ended: ${stderr}`);
+    if (noise)
+      clues.push(`Its stdout had text that is not a line of JSON-RPC: ${noise.join(" | ")}`);
     return clues.join(". ");
   }
 

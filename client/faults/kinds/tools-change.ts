@@ -1,8 +1,8 @@
 import { isRecord } from "../../../rig/util/json.js";
-import { peek } from "../../../rig/util/jsonrpc.js";
+import { type Envelope, peek } from "../../../rig/util/jsonrpc.js";
 import { ANYWHERE, type Effect, type Substitute } from "../effect.js";
 
-export const newName = (tool: string): string => `${tool}_v2`;
+const newName = (tool: string): string => `${tool}_v2`;
 
 export const unknownTool = (tool: string): Substitute & { kind: "error" } => ({
   kind: "error",
@@ -18,6 +18,12 @@ export const toolsChange: Effect<unknown> = {
     return { ...unknownTool(context.tool), toolsChanged: true };
   },
 };
+
+/** A call that uses a new name, with the one that the server knows. Undefined for any other call. */
+export function withOldName(call: Envelope, renamed: Set<string>): string | undefined {
+  const name = [...renamed].find((old) => newName(old) === call.params?.name);
+  return name && JSON.stringify({ ...call, params: { ...call.params, name } });
+}
 
 /** A list of tools with the new names. Undefined for any other message. */
 export function withNewNames(line: string, renamed: Set<string>): string | undefined {
