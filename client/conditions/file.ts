@@ -34,7 +34,7 @@ export async function readConditions(
   const taken = new Map(offered.map((each) => [each.name, each]));
   const seen = new Set<string>();
   return rows.map(({ value, lineOf }) => {
-    const within = <T>(field: string | undefined, read: () => T, place?: number): T => {
+    const within = <T>(field: string, read: () => T, place?: number): T => {
       try {
         return read();
       } catch (error) {
@@ -42,14 +42,10 @@ export async function readConditions(
         throw new InputError(`${file}, line ${lineOf(field, place)}: ${error.message}`);
       }
     };
-    const { name, path, faults, recovery, timeoutMs, protocolErrors, person } = within(
-      undefined,
-      () =>
-        parseInput(
-          entrySchema,
-          value,
-          "A condition has a name, and may have path, faults, recovery, timeoutMs, protocolErrors and person",
-        ),
+    const { name, path, faults, recovery, timeoutMs, protocolErrors, person } = parseInput(
+      entrySchema,
+      value,
+      `${file}, line ${lineOf()}: A condition has a name, and may have path, faults, recovery, timeoutMs, protocolErrors and person`,
     );
     const base =
       path === undefined

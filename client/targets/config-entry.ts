@@ -38,17 +38,12 @@ function remoteSource(entry: Entry, written: string, variables: Variables): Sour
   return urlSource(address, headers, written, entry.type === "sse");
 }
 
-async function localSource(
-  entry: Entry,
-  written: string,
-  variables: Variables,
-  workspace: string,
-): Promise<Source> {
+async function localSource(entry: Entry, written: string, variables: Variables): Promise<Source> {
   const expand = (text: string): string => withHome(variables.expand(text));
   const command = expand(written);
   const args = (entry.args ?? []).map(expand);
   const [cwd, envFile] = [entry.cwd, entry.envFile].map((path) =>
-    path ? resolve(workspace, expand(path)) : undefined,
+    path ? resolve(variables.workspace, expand(path)) : undefined,
   );
   const own = expandAll(entry.env, variables);
   variables.throwIfAnyUnset();
@@ -67,11 +62,7 @@ async function localSource(
 }
 
 /** Its spec is as the file has it, with no variable filled in. */
-export async function entrySource(
-  value: unknown,
-  variables: Variables,
-  workspace: string,
-): Promise<Source> {
+export async function entrySource(value: unknown, variables: Variables): Promise<Source> {
   const entry = parseInput(entrySchema, value, "Its entry is not valid");
   const { type, command } = entry;
   const url = entry.url ?? entry.serverUrl;
@@ -79,6 +70,6 @@ export async function entrySource(
     throw new InputError(`Its type is "${type}". Use stdio, http or sse.`);
   }
   if (url && (!command || (type && type !== "stdio"))) return remoteSource(entry, url, variables);
-  if (command) return localSource(entry, command, variables, workspace);
+  if (command) return localSource(entry, command, variables);
   throw new InputError('Its entry needs a "command" or a "url".');
 }

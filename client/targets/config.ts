@@ -40,7 +40,7 @@ export async function readConfig(
     entries.map(async ([name, entry]): Promise<Source> => {
       const variables = new Variables(workspace, env);
       try {
-        const source = await entrySource(entry, variables, workspace);
+        const source = await entrySource(entry, variables);
         return { ...source, name, given: [...variables.used, ...source.given] };
       } catch (error) {
         if (!(error instanceof InputError)) throw error;

@@ -35,13 +35,9 @@ export function urlSource(
   const headers = [...given];
   const inUrl: Secret[] = [...url.searchParams];
   if (url.username || url.password) {
-    const [user, password] = [url.username, url.password].map((part) =>
-      unescapeUrl(part),
-    ) as Secret;
-    headers.unshift([
-      "Authorization",
-      `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`,
-    ]);
+    const [user, password] = [unescapeUrl(url.username), unescapeUrl(url.password)];
+    const credentials = Buffer.from(`${user}:${password}`).toString("base64");
+    headers.unshift(["Authorization", `Basic ${credentials}`]);
     inUrl.push(["password", password || user]);
     [url.username, url.password] = ["", ""];
   }

@@ -55,16 +55,11 @@ export function valuesOf({ endpoint, given }: Source, named: string[]): NamedVal
 }
 
 export function withoutSecrets(spec: PathSpec, values: NamedValue[], named: string[]): PathSpec {
-  const secretsOf = (some: NamedValue[]): Secret[] =>
-    some.map(({ name, value }): Secret => [name, value]);
   const inArguments = spec.kind === "command" ? secretsInArguments(spec.args, named) : [];
-  const conceal = concealer(
-    secretsOf([
-      ...values.filter(({ sought }) => sought),
-      // These are concealed however short they are, as it is certain what they are.
-      ...inArguments.filter(({ value }) => !value.includes("${")),
-    ]),
-  );
+  // These are concealed however short they are, as it is certain what they are.
+  const certain = inArguments.filter(({ value }) => !value.includes("${"));
+  const secrets = [...values.filter(({ sought }) => sought), ...certain];
+  const conceal = concealer(secrets.map(({ name, value }) => [name, value]));
   if (spec.kind === "url") return { ...spec, url: conceal(spec.url) };
   if (spec.kind !== "command") return spec;
   const args = spec.args.map((arg, index) => {

@@ -18,7 +18,7 @@ export class Variables {
   private readonly editors: Map<string, string>;
 
   constructor(
-    workspace: string,
+    readonly workspace: string,
     private readonly env: Map<string, string | undefined>,
   ) {
     this.editors = new Map([
