@@ -68,17 +68,11 @@ function fromYaml(
 }
 
 function fromJsonLines(text: string, file: string): Rows {
-  const rows = text.split(/\r\n?|\n/).flatMap((line, index) =>
-    /^\s*($|#|\/\/)/.test(line)
-      ? []
-      : [
-          {
-            value: parseJsonc(line, file, index + 1),
-            written: writtenJson(line),
-            lineOf: () => index + 1,
-          },
-        ],
-  );
+  const rows = text.split(/\r\n?|\n/).flatMap((line, index) => {
+    if (/^\s*($|#|\/\/)/.test(line)) return [];
+    const value = parseJsonc(line, file, index + 1);
+    return [{ value, written: writtenJson(line), lineOf: () => index + 1 }];
+  });
   return { rows };
 }
 

@@ -2,11 +2,8 @@
 import { type Document, isCollection, isPair, isScalar, type Pair, type Scalar, visit } from "yaml";
 import { excerpt } from "../util/text.js";
 
-export interface Misreading {
-  offset: number;
-  /** What YAML does, and the remedy. */
-  problem: string;
-}
+/** Throws. `problem` is what YAML does, and the remedy. */
+export type Fail = (offset: number | undefined, problem: string) => never;
 
 interface ScalarInFile {
   text: string;
@@ -57,26 +54,23 @@ const escapedPath = ({ text, scalar }: ScalarInFile): string | undefined =>
     ? String.raw`a backslash in double quotes starts an escape, as in \t. Write each as \\`
     : undefined;
 
-/** The first one in or under any of `fields`. */
-export function findMisreading(
+/** Fails at the first one in or under any of `fields`. */
+export function refuseMisreadings(
   document: Document,
   text: string,
   fields: string[],
-): Misreading | undefined {
-  let found: Misreading | undefined;
+  fail: Fail,
+): void {
   visit(document, {
     Scalar(role, scalar, path) {
       const pairs = path.filter(isPair);
       const names = pairs.slice(0, role === "key" ? -1 : undefined).map(({ key }) => String(key));
       const field = names.findLast((name) => fields.includes(name.trim().toLowerCase()));
       const pair = pairs.at(-1);
-      if (!field || !pair) return undefined;
+      if (!field || !pair) return;
       const inFile = { text, scalar, pair, parent: path.at(-1) };
       const problem = cutByComment(inFile) ?? cutByComma(inFile) ?? escapedPath(inFile);
-      if (!problem) return undefined;
-      found = { offset: scalar.range?.[1] ?? 0, problem: `in "${field}", ${problem}` };
-      return visit.BREAK;
+      if (problem) fail(scalar.range?.[1], `in "${field}", ${problem}`);
     },
   });
-  return found;
 }

@@ -1,7 +1,7 @@
 // Reads a user's YAML, and refuses what YAML would read as something other than was meant.
 import { type Document, isNode, LineCounter, type Node, parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../util/errors.js";
-import { findMisreading } from "./yaml-misreadings.js";
+import { type Fail, refuseMisreadings } from "./yaml-misreadings.js";
 
 export interface Yaml {
   value: unknown;
@@ -10,8 +10,6 @@ export interface Yaml {
   document: Document;
   lineOf(node: unknown): number | undefined;
 }
-
-type Fail = (offset: number | undefined, problem: string) => never;
 
 function refuseBadAliases(document: Document, fail: Fail): void {
   const anchors = new Map<string, Node>();
@@ -61,8 +59,7 @@ export function parseYaml(source: string, file: string, textFields: string[] = [
       `${error.message}. Use plain spaces, leave out any code fence, and quote text that holds ": " or starts with a symbol`,
     );
   refuseBadAliases(document, fail);
-  const misread = findMisreading(document, text, textFields);
-  if (misread) fail(misread.offset, misread.problem);
+  refuseMisreadings(document, text, textFields, fail);
   const value = toValue(document, file);
   visit(document, {
     Scalar(role, scalar) {
