@@ -1,3 +1,4 @@
+import type { GetPromptResult, ReadResourceResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import type { Prompt, Resource, Suite, Tool } from "../rig/core/suite.js";
 
@@ -7,18 +8,11 @@ export interface ServerDefinition extends Pick<Suite, "resources" | "prompts" | 
   tools: Tool[];
 }
 
-export const contentsOf = ({
-  uri,
-  mimeType,
-  text,
-}: Resource): { contents: { uri: string; mimeType?: string; text: string }[] } => ({
+export const contentsOf = ({ uri, mimeType, text }: Resource): ReadResourceResult => ({
   contents: [{ uri, mimeType, text }],
 });
 
-export const messagesOf = (
-  prompt: Prompt,
-  values: Record<string, string>,
-): { messages: { role: "user"; content: { type: "text"; text: string } }[] } => ({
+export const messagesOf = (prompt: Prompt, values: Record<string, string>): GetPromptResult => ({
   messages: [{ role: "user", content: { type: "text", text: prompt.text(values) } }],
 });
 

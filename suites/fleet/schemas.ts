@@ -1,7 +1,7 @@
 // Each tool's input twice over, as an author of JSON Schema and an author of zod would write it.
 // Neither is derived from the other: what the SDK makes of the second is the thing measured.
 import { z } from "zod";
-import type { JsonSchema } from "../../rig/index.js";
+import type { Tool } from "../../rig/index.js";
 import { FIELDS, MODELS, SITES } from "./devices.js";
 
 const about = {
@@ -31,10 +31,7 @@ const zodFilters = {
   max_hours: z.number().int().optional().describe(about.max_hours),
 };
 
-interface Schemas {
-  inputSchema: JsonSchema;
-  zodSchema: z.ZodObject;
-}
+type Schemas = Required<Pick<Tool, "inputSchema" | "zodSchema">>;
 
 export const countSchemas: Schemas = {
   inputSchema: { type: "object", properties: jsonFilters },

@@ -10,10 +10,8 @@ const entrySchema = z.object({
 /** The format's own cap on a header. A larger length means that this is some other file. */
 const MAX_HEADER_BYTES = 100_000_000;
 
-export interface StoredTensor {
+export interface StoredTensor extends Pick<z.infer<typeof entrySchema>, "dtype" | "shape"> {
   name: string;
-  dtype: string;
-  shape: number[];
   read(): Promise<Buffer>;
 }
 

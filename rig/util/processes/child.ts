@@ -17,10 +17,7 @@ export interface Command {
 }
 
 /** A process that the rig started, and that never outlives it. */
-export interface Child {
-  stdin: ChildProcessWithoutNullStreams["stdin"];
-  stdout: ChildProcessWithoutNullStreams["stdout"];
-  stderr: ChildProcessWithoutNullStreams["stderr"];
+export interface Child extends Pick<ChildProcessWithoutNullStreams, "stdin" | "stdout" | "stderr"> {
   /** Resolves, and never rejects, once the process has ended and its output has been read. */
   ended: Promise<Exit>;
   kill(signal: NodeJS.Signals): void;
