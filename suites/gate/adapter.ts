@@ -2,6 +2,7 @@
 import { execFile } from "node:child_process";
 import { realpathSync, statSync } from "node:fs";
 import { messageOf, packageFile, tryParse } from "../../rig/index.js";
+import { Invalid } from "./program/contract.js";
 import { OutsideWorkspace, within } from "./program/paths.js";
 
 export const WORKSPACE = "WIRERIG_GATE_WORKSPACE";
@@ -27,9 +28,9 @@ export async function asResult(work: () => Promise<Result>): Promise<Result> {
     return await work();
   } catch (error) {
     const reason = messageOf(error);
-    if (!(error instanceof OutsideWorkspace || error instanceof Declined))
-      return { status: "failed", exitCode: null, reason };
-    return { status: "refused", exitCode: null, code: error.code, reason };
+    if (error instanceof OutsideWorkspace || error instanceof Declined)
+      return { status: "refused", exitCode: null, code: error.code, reason };
+    return { status: error instanceof Invalid ? "invalid" : "failed", exitCode: null, reason };
   }
 }
 

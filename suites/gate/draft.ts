@@ -6,14 +6,9 @@ import { DRAFTS, withinUnlinked } from "./program/paths.js";
 
 /** Inline YAML only ever becomes a file among the drafts. A bad contract leaves none. */
 export async function draft(root: string, yaml: string): Promise<Result> {
-  try {
-    if (Buffer.byteLength(yaml) > MOST_CONTRACT_BYTES)
-      throw new Invalid("The contract is over the limit of 1 MiB.");
-    parseContract(yaml, root);
-  } catch (error) {
-    if (!(error instanceof Invalid)) throw error;
-    return { status: "invalid", exitCode: null, reason: error.message };
-  }
+  if (Buffer.byteLength(yaml) > MOST_CONTRACT_BYTES)
+    throw new Invalid("The contract is over the limit of 1 MiB.");
+  parseContract(yaml, root);
   const hash = hashOf(yaml);
   const path = withinUnlinked(root, `${DRAFTS}/${hash}.yaml`);
   await mkdir(join(root, DRAFTS), { recursive: true });

@@ -1,5 +1,5 @@
 // Synthetic posts, written and labelled by a model. What they say of places and firms is made up.
-import type { Label } from "./labels.js";
+import { LABELS, type Label } from "./labels.js";
 
 export interface Post {
   id: string;
@@ -7,25 +7,19 @@ export interface Post {
   label: Label;
 }
 
+const EXAMPLES: Record<Label, string> = {
+  rising_destinations: "Nobody I knew went to Ksamil until lately, and now it is booked out.",
+  competitor_mentions: "Expedia had a better deal on the same flight.",
+  feature_gaps: "I would love a way to print my plan on one page.",
+  no_signal: "We had a lovely weekend in Rome.",
+};
+
 /** The rubric's examples. The model has seen their labels, so they are scored apart. */
-export const QUOTED: Post[] = [
-  {
-    id: "quoted-1",
-    text: "Nobody I knew went to Ksamil until lately, and now it is booked out.",
-    label: "rising_destinations",
-  },
-  {
-    id: "quoted-2",
-    text: "Expedia had a better deal on the same flight.",
-    label: "competitor_mentions",
-  },
-  {
-    id: "quoted-3",
-    text: "I would love a way to print my plan on one page.",
-    label: "feature_gaps",
-  },
-  { id: "quoted-4", text: "We had a lovely weekend in Rome.", label: "no_signal" },
-];
+export const QUOTED: Post[] = LABELS.map((label, index) => ({
+  id: `quoted-${index + 1}`,
+  text: EXAMPLES[label],
+  label,
+}));
 
 const TEXTS: Record<Label, string[]> = {
   rising_destinations: [
@@ -135,13 +129,8 @@ const TEXTS: Record<Label, string[]> = {
 };
 
 /** Each label is spread evenly through the list, so that its first so many are a fair sample. */
-export const HELD_OUT: Post[] = Object.entries(TEXTS)
-  .flatMap(([label, texts]) =>
-    texts.map((text, index) => ({
-      text,
-      label: label as Label,
-      place: (index + 0.5) / texts.length,
-    })),
-  )
+export const HELD_OUT: Post[] = LABELS.flatMap((label) =>
+  TEXTS[label].map((text, index, texts) => ({ text, label, place: (index + 0.5) / texts.length })),
+)
   .sort((a, b) => a.place - b.place)
   .map(({ text, label }, index) => ({ id: `post-${index + 1}`, text, label }));

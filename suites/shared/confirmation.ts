@@ -81,12 +81,8 @@ export class Confirmations {
     // The target may have changed while the person thought, and no other write may come between this look and this write.
     const turn = this.writing.then(async () => {
       const stale = await staleness();
-      return stale
-        ? { refusal: stale }
-        : {
-            value: await request.write(),
-            method: context.ask ? ("elicitation" as const) : ("token_only" as const),
-          };
+      const method: Method = context.ask ? "elicitation" : "token_only";
+      return stale ? { refusal: stale } : { value: await request.write(), method };
     });
     this.writing = turn.catch(() => {});
     return turn;

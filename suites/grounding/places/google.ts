@@ -7,6 +7,7 @@ const ORIGIN = "https://places.googleapis.com";
 /** The fields asked for decide the price. */
 const FIELD_MASK = "places.displayName,places.formattedAddress";
 const TIMEOUT_MS = 10_000;
+const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 
 /** Outside the range that JSON-RPC keeps for itself. */
 const CODES = { auth: 1001, quota: 1002, network: 1003, service: 1004 };
@@ -35,25 +36,19 @@ export function failureFrom(status: number, body: unknown): ProtocolFailure {
   const { message = `HTTP ${status}`, status: name } =
     errorSchema.safeParse(body).data?.error ?? {};
   if (status === 429 || name === "RESOURCE_EXHAUSTED") return failure("quota", message);
-  return failure(
-    status === 401 || status === 403 || /API key/i.test(message) ? "auth" : "service",
-    message,
-  );
+  const isAuth = status === 401 || status === 403 || /API key/i.test(message);
+  return failure(isAuth ? "auth" : "service", message);
 }
 
 function endpointAt(origin: string): URL {
   const url = URL.canParse(origin) ? new URL("/v1/places:searchText", origin) : undefined;
-  if (
-    url &&
-    (url.protocol === "https:" || ["127.0.0.1", "localhost", "[::1]"].includes(url.hostname))
-  )
-    return url;
+  if (url && (url.protocol === "https:" || LOOPBACK.includes(url.hostname))) return url;
   throw new InputError(
     "WIRERIG_PLACES_URL is sent the key, so it must be an https address, or on loopback.",
   );
 }
 
-export function googlePlaces(key: string, origin = ORIGIN, timeoutMs = TIMEOUT_MS): PlaceSearch {
+export function googlePlaces(key: string, origin = ORIGIN): PlaceSearch {
   const url = endpointAt(origin);
   if (!/^[!-~]+$/.test(key))
     throw new InputError(
@@ -72,7 +67,7 @@ export function googlePlaces(key: string, origin = ORIGIN, timeoutMs = TIMEOUT_M
         body: JSON.stringify({ textQuery, pageSize: 1 }),
         // A redirect would take the key elsewhere.
         redirect: "error",
-        signal: AbortSignal.timeout(timeoutMs),
+        signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       // Some errors quote the key.
       const text = (await response.text()).replaceAll(key, "[key]");
@@ -81,7 +76,7 @@ export function googlePlaces(key: string, origin = ORIGIN, timeoutMs = TIMEOUT_M
       const timedOut = error instanceof Error && error.name === "TimeoutError";
       throw failure(
         "network",
-        timedOut ? `no answer in ${timeoutMs / 1000} s.` : "it could not be reached.",
+        timedOut ? `no answer in ${TIMEOUT_MS / 1000} s.` : "it could not be reached.",
       );
     }
   }
