@@ -1,11 +1,10 @@
-import { InputError, pickByName } from "../util/errors.js";
+import { InputError, pickName } from "../util/errors.js";
 import type { Price } from "./prices.js";
 import { dialectOf, type Provider } from "./providers.js";
 import type { OnNotice } from "./settings.js";
 
 export async function refuseUnlistedEffort(effort: string, provider: Provider): Promise<void> {
-  const listed = (await dialectOf(provider)).efforts.map((name) => ({ name }));
-  pickByName("effort", effort, listed);
+  pickName("effort", effort, (await dialectOf(provider)).efforts);
 }
 
 /** `baseUrl` is set for a server other than the provider's own, which may have words of its own. */

@@ -37,16 +37,11 @@ function fromUser(content: UserBlock[]): Param[] {
   );
   const images = content
     .flatMap((block) => (block.type === "tool_result" ? block.content : []))
-    .flatMap((block) =>
-      block.type === "image"
-        ? [
-            {
-              type: "image_url" as const,
-              image_url: { url: `data:${block.source.media_type};base64,${block.source.data}` },
-            },
-          ]
-        : [],
-    );
+    .filter((block) => block.type === "image")
+    .map(({ source }) => ({
+      type: "image_url" as const,
+      image_url: { url: `data:${source.media_type};base64,${source.data}` },
+    }));
   return images.length > 0 ? [...messages, { role: "user", content: images }] : messages;
 }
 
