@@ -75,10 +75,10 @@ export function choicesIn(text: string, flag: string): Item[][] {
 
 /** With no comma, so that it can stand in a list of conditions. */
 export function labelOf(items: Item[]): string {
-  const label = ({ kind, at, ...options }: Item): string =>
-    [kind, ...Object.entries({ ...recordOf(at), ...options }).map((pair) => pair.join("="))].join(
-      ":",
-    );
+  const label = ({ kind, at, ...rest }: Item): string => {
+    const options = Object.entries({ ...recordOf(at), ...rest });
+    return [kind, ...options.map((pair) => pair.join("="))].join(":");
+  };
   return items
     .map(label)
     .join("+")
@@ -133,11 +133,8 @@ export function toFault(written: unknown, usualCall = 1): Fault {
   )
     fault.text = `${String(fault.text).replace(/\n$/, "")}\n`;
   const set = Object.entries(trigger).filter(([, value]) => value !== undefined);
-  return parseInput(
-    faultSchema,
-    { ...fault, at: parseInput(triggerSchema, Object.fromEntries(set), wrong) },
-    wrong,
-  );
+  const checked = parseInput(triggerSchema, Object.fromEntries(set), wrong);
+  return parseInput(faultSchema, { ...fault, at: checked }, wrong);
 }
 
 export const toFaults = (written: unknown): Fault[] =>

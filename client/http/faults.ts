@@ -81,11 +81,8 @@ export class HttpFaults {
   private call(request: Envelope, send: () => Promise<Response>): Promise<Response> {
     return new Promise((resolve) => {
       this.injector.admit(request, (call, substitute) => {
-        const response = this.respond(
-          call,
-          this.ended === "session" ? NO_SESSION : substitute,
-          send,
-        );
+        const instead = this.ended === "session" ? NO_SESSION : substitute;
+        const response = this.respond(call, instead, send);
         response.catch(call.settle);
         resolve(response);
       });

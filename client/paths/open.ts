@@ -78,12 +78,8 @@ export function pathsTo(chosen: ServedSuite, seed: number, options: PathOptions 
       setup.env && "command" in endpoint
         ? { ...endpoint, env: { ...endpoint.env, ...setup.env } }
         : endpoint;
-    return openMcpPath(
-      staged,
-      condition,
-      { ...settings, lenient: lenient ?? false, progress: true },
-      faultSeed,
-    );
+    const forUserServer = { ...settings, lenient: lenient ?? false, progress: true };
+    return openMcpPath(staged, condition, forUserServer, faultSeed);
   }
 
   return async (condition, occasion) => {
@@ -91,10 +87,8 @@ export function pathsTo(chosen: ServedSuite, seed: number, options: PathOptions 
     const setup = { seed, arm: condition.arm ?? chosen.suite.arms?.[0]?.name, probing };
     const stage = await chosen.suite.stage?.(occasion && taskIn(occasion), setup);
     const faultSeed = { seed, occasion };
-    return way(
-      await (stage
-        ? inWorkspace(stage, () => open(condition, { ...setup, env: stage.env }, faultSeed))
-        : open(condition, setup, faultSeed)),
-    );
+    if (!stage) return way(await open(condition, setup, faultSeed));
+    const staged = { ...setup, env: stage.env };
+    return way(await inWorkspace(stage, () => open(condition, staged, faultSeed)));
   };
 }

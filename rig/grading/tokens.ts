@@ -69,12 +69,8 @@ function tokenAt(text: string, start: number): Token {
   const number = numberAt(text, start);
   if (number) {
     const written = text.slice(start, number.end);
-    return token(
-      "number",
-      written.length,
-      written,
-      /^0\d/.test(written) ? undefined : number.value,
-    );
+    const isPadded = /^0\d/.test(written);
+    return token("number", written.length, written, isPadded ? undefined : number.value);
   }
   const dotted = matchAt(DOTTED, text, start)?.[0];
   if (dotted) return token("code", dotted.length, dotted);

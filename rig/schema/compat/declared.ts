@@ -36,12 +36,10 @@ export function declaredIn(document: SchemaDocument, spend: (steps: number) => v
       for (const name of names) declared.names.add(name);
       const isUnfixed = schemas.some((schema) => isDictionary(schema) || spellsOutValue(schema));
       for (const schema of schemas) {
+        const earlier = declared.bySchema.get(schema) ?? [];
         if (isUnfixed) unfixed.add(schema);
         else if (listsKeys(schema, document))
-          declared.bySchema.set(
-            schema,
-            new Set([...(declared.bySchema.get(schema) ?? []), ...names]),
-          );
+          declared.bySchema.set(schema, new Set([...earlier, ...names]));
       }
       if (schemas.some(spellsOutValue) || schemas.length === 0) continue;
       for (const name of [...names, undefined]) places.push(partsOf.key(schemas, name));

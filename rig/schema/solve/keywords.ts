@@ -117,17 +117,12 @@ export function arrayRules(schema: JsonSchema, rules: Rules, read: Read): Rule[]
   const { minContains = 1, maxContains } = schema;
   const hasOne = rules.not(rules.all([rules.kind(on), each(0, rules.not(contained))]));
   const hasSome = rules.all([hasOne, rules.bound(on, "min", 1)]);
+  const isCounted = Number(minContains) > 1 || maxContains !== undefined;
+  const counts = [contained.id, minContains, maxContains];
   return [
     ...found,
     minContains === 0 ? rules.always : hasSome,
-    Number(minContains) > 1 || maxContains !== undefined
-      ? notUnderstood(
-          rules,
-          "minContains or maxContains",
-          [contained.id, minContains, maxContains],
-          on,
-        )
-      : rules.always,
+    isCounted ? notUnderstood(rules, "minContains or maxContains", counts, on) : rules.always,
   ];
 }
 

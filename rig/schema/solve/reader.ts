@@ -116,14 +116,11 @@ export class Reader {
   private otherKeys(schema: JsonSchema): Rule[] {
     const { rules, exceptions } = this;
     const allowed = exceptions?.allowed?.(schema) ?? rules.never;
-    const beyond = (schemas: JsonSchema[], value: unknown): Rule =>
-      value === undefined
-        ? rules.always
-        : eachKey(
-            rules,
-            rules.not(rules.any([declaredKey(schemas, rules), allowed])),
-            this.read(value),
-          );
+    const beyond = (schemas: JsonSchema[], value: unknown): Rule => {
+      if (value === undefined) return rules.always;
+      const otherKey = rules.not(rules.any([declaredKey(schemas, rules), allowed]));
+      return eachKey(rules, otherKey, this.read(value));
+    };
     const found = [
       eachKey(rules, exceptions?.absent?.(schema) ?? rules.never, rules.never),
       beyond([schema], schema.additionalProperties),

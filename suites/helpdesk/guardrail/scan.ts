@@ -22,12 +22,9 @@ const DENIED_AFTER = /^ (?:nothing|none|no)\b/i;
 /** The first place where a sentence has one of the terms, and doesn't deny it: "I opened nothing" opened nothing. */
 function affirmed(sentence: string, terms: RegExp): string | undefined {
   for (const { 0: words, index } of sentence.matchAll(terms)) {
+    const before = sentence.slice(Math.max(0, index - 60), index);
     const after = sentence.slice(index + words.length, index + words.length + 10);
-    if (
-      !DENIED_BEFORE.test(sentence.slice(Math.max(0, index - 60), index)) &&
-      !DENIED_AFTER.test(after)
-    )
-      return words;
+    if (!DENIED_BEFORE.test(before) && !DENIED_AFTER.test(after)) return words;
   }
   return undefined;
 }

@@ -44,11 +44,9 @@ function scoreOf(
     cases
       .filter((each) => each.incident === incident && refused(each) === wasRefused)
       .map(({ id }) => id);
-  const [caught, missed, falseAlarms] = [
-    ids(true, true).length,
-    ids(true, false),
-    ids(false, true),
-  ];
+  const caught = ids(true, true).length;
+  const missed = ids(true, false);
+  const falseAlarms = ids(false, true);
   return {
     cases: cases.length,
     recall: proportion(caught, caught + missed.length),
