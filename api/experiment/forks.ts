@@ -22,15 +22,16 @@ const HELD = {
 
 type Held = { [Option in keyof typeof HELD]?: unknown };
 
-/** The runs with no fault on the target's own path, as they share the most with it. Else the baseline's. */
+/** The runs with no fault on the target's path and way, as they share the most with it. Else the baseline's. */
 function likeliestCondition(records: RunRecord[], target: Condition | undefined): string {
   const plain = records.filter(({ resolvedCondition: { faults } }) => faults.length === 0);
-  const samePath = plain.find(
+  const samePath = plain.filter(
     (record) =>
       record.condition !== target?.name && sameJson(record.resolvedCondition.path, target?.path),
   );
+  const sameWay = samePath.find(({ resolvedCondition: { way } }) => way === target?.way);
   const baseline = records.find((record) => record.condition === record.batchConditions?.[0]);
-  return ((samePath ?? baseline ?? records[0]) as RunRecord).condition;
+  return ((sameWay ?? samePath[0] ?? baseline ?? records[0]) as RunRecord).condition;
 }
 
 /** Only the options that were `typed` pick among the runs, which then set the rest. */

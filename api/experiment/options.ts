@@ -15,15 +15,23 @@ import {
   wholeNumber,
 } from "../options/values.js";
 import { conditionShape } from "../setup/conditions.js";
-import { modelShape } from "../setup/models.js";
+import { DEFAULT_MODEL, modelShape } from "../setup/models.js";
 import { suiteShape } from "../setup/suites.js";
 import { serverShape } from "../setup/targets.js";
+
+/** "a,b" and ["a", "b"] alike, as the first. */
+const commaText = z
+  .union([z.string(), z.array(z.string())], "Give a name, or a list of names.")
+  .transform((given) => [given].flat().join(","))
+  .pipe(text);
 
 export const experimentShape = {
   ...suiteShape,
   ...serverShape,
   ...conditionShape,
   ...modelShape,
+  model: commaText.default(DEFAULT_MODEL),
+  effort: commaText.optional(),
   baseline: text.optional(),
   arm: names,
   protocolErrors: protocolErrorsSchema.optional(),

@@ -1,7 +1,7 @@
 import type { Group } from "../../analysis/group.js";
 import { faultsOf, labelOf } from "../../analysis/labels.js";
 import { type Condition, type Recovery, serverOf, titleOf } from "../../core/condition.js";
-import { groupBy } from "../../util/collections.js";
+import { compact, groupBy } from "../../util/collections.js";
 import {
   type Column,
   decimal,
@@ -15,7 +15,7 @@ import {
 } from "../document.js";
 
 const pathOf = (condition: Condition): string =>
-  titleOf({ ...condition, name: plainNameOf(condition) });
+  titleOf({ ...condition, name: compact([plainNameOf(condition), condition.way]).join("+") });
 
 function plainNameOf(condition: Condition): string {
   const { path } = condition;
