@@ -26,12 +26,13 @@ export interface ExperimentResult extends Pick<ReportData, "groups" | "compariso
 }
 
 async function runAndAnalyse(experiment: Experiment): Promise<ExperimentResult> {
-  const { out, onRun, keepRecords } = experiment.settings;
+  const { settings } = experiment;
+  const { out, onRun, keepRecords } = settings;
   const file = out ? openRecordFile(out) : undefined;
   const added: RunRecord[] = [];
   const onRecord = (record: RunRecord): unknown => {
     if (keepRecords) added.push(asJson(record));
-    return onRun?.(asJson(record));
+    return onRun && settings.notify(onRun, asJson(record));
   };
   const runs = await runPlan(experiment, { file, onRecord }).catch((error) => {
     if (error instanceof RigFailure || error instanceof InputError)
@@ -42,26 +43,27 @@ async function runAndAnalyse(experiment: Experiment): Promise<ExperimentResult> 
   // Whatever can't be read was warned of when the batch was found.
   const earlier =
     file && ids.size > 0
-      ? await loadRecords([file.path], { warn: () => {} }, ({ id }) => ids.has(id))
+      ? await loadRecords([file.path], { ...settings, warn: () => {} }, ({ id }) => ids.has(id))
       : [];
   const { report, text, failures } = resultsOf(experiment, runs);
   const { groups, comparisons, warnings } = asJson(reportData(report));
   return { records: [...earlier, ...added], groups, comparisons, warnings, failures, text };
 }
 
-export function experiment(options: ExperimentOptions): Promise<ExperimentResult> {
+/** `onPlanned` is called once the plan is made, and before any server is started. */
+export function experiment(
+  options: ExperimentOptions,
+  onPlanned?: () => void,
+): Promise<ExperimentResult> {
   return withOptions(experimentShape, options, async (settings) => {
-    const warnings: string[] = [];
-    const { warn } = settings;
-    settings.warn = (message) => {
-      warnings.push(message);
-      warn(message);
-    };
+    const { warnings, signal } = settings;
     const typed = Object.entries(options).flatMap(([name, value]) =>
       value === undefined ? [] : name,
     );
     const planned = await planExperiment(settings, typed);
+    onPlanned?.();
     await preflight(planned);
+    signal.throwIfAborted();
     if (settings.dryRun) {
       const dry = await (await import("./dry-run.js")).dryRun(planned);
       return { records: [], groups: [], comparisons: [], warnings, failures: [], ...dry };

@@ -74,7 +74,12 @@ async function runBatch(
       }
     }
   } catch (error) {
-    if (error instanceof RigFailure) error.message = concealer(secrets)(error.message);
+    if (error instanceof RigFailure) {
+      const conceal = concealer(secrets);
+      error.message = conceal(error.message);
+      // It repeats the message, and is what a test runner prints.
+      error.stack &&= conceal(error.stack);
+    }
     if (!(error instanceof ModelError && error.kind === "budget")) throw error;
     settings.warn(
       `Stopped: ${error.message} To go on, pass --resume with a larger --budget. In a new experiment, a lower --max-tokens lets more of a budget be used.`,

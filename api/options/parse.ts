@@ -21,8 +21,10 @@ export interface Caller {
   signal: AbortSignal;
   progress(message: string): void;
   warn(message: string): void;
-  /** Says nothing if this call has given the same warning. */
-  warnOnce(message: string): void;
+  /** All that `warn` has been given. */
+  warnings: string[];
+  /** If `listener` throws or rejects, the work stops as on an abort, and the call rejects with that. */
+  notify<Value>(listener: ((value: Value) => unknown) | undefined, value: Value): Promise<void>;
 }
 
 /** Options as a caller writes them. */
@@ -49,20 +51,31 @@ export async function withOptions<Shape extends z.ZodRawShape, Result>(
   signal?.throwIfAborted();
   const controller = new AbortController();
   const abort = (): void => controller.abort();
-  const warned = new Set<string>();
+  const listenerErrors: unknown[] = [];
   const caller: Caller = {
     signal: controller.signal,
-    progress: (message) => void onProgress?.(message),
-    warn: (message) => void onWarning?.(message),
-    warnOnce(message) {
-      if (!warned.has(message)) caller.warn(message);
-      warned.add(message);
+    warnings: [],
+    progress: (message) => void caller.notify(onProgress, message),
+    warn(message) {
+      caller.warnings.push(message);
+      void caller.notify(onWarning, message);
+    },
+    async notify(listener, value) {
+      try {
+        if (listenerErrors.length === 0) await listener?.(value);
+      } catch (error) {
+        listenerErrors.push(error);
+        abort();
+      }
     },
   };
   signal?.addEventListener("abort", abort);
   try {
-    return await work({ ...data, ...caller } as Settings<Shape>);
+    const result = await work({ ...data, ...caller } as Settings<Shape>);
+    if (listenerErrors.length > 0) throw listenerErrors[0];
+    return result;
   } catch (error) {
+    if (listenerErrors.length > 0) throw listenerErrors[0];
     throw signal?.aborted ? signal.reason : asInputError(error);
   } finally {
     signal?.removeEventListener("abort", abort);

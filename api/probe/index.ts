@@ -61,6 +61,7 @@ export function probe(options: ProbeOptions): Promise<Probe> {
     );
     if (settings.out) prepareFolder(settings.out);
     const result = await takeProbe(settings, { conditions, targets, request, only, check });
+    settings.signal.throwIfAborted();
     await storeProbe(result, check?.baseline, settings);
     // A server that could not even be tried is the fault of the input, and must not hide the others.
     if (conditions.some((each) => typeof targetOf(each, targets)?.endpoint === "string"))

@@ -91,6 +91,7 @@ export function replayer(
 
   let last: { key: string; noise: Noise } | undefined;
   return async (stored, asked) => {
+    signal.throwIfAborted();
     const recorded = recordedCondition(stored, asked);
     const chosen = await suiteOf(stored, [asked, recorded ?? asked].some(isBuiltIn));
     const target = { ...slowOn(chosen.suite, asked), arm: stored.arm };

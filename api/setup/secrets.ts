@@ -60,10 +60,9 @@ export function secretsOfRuns(
 }
 
 /** The model may have meant the same letters as an ordinary word, so this is worth knowing. */
-export function warnOfChanged(names: string[], { warnOnce }: Caller): void {
+export function warnOfChanged(names: string[], { warn, warnings }: Caller): void {
   for (const name of names) {
-    warnOnce(
-      `${name} has changed since it was recorded. Calls that held it are sent with the new value.`,
-    );
+    const message = `${name} has changed since it was recorded. Calls that held it are sent with the new value.`;
+    if (!warnings.includes(message)) warn(message);
   }
 }

@@ -45,12 +45,14 @@ export async function loadStored(
 /** Whole records, with their traces. */
 export async function loadRecords(
   paths: string[],
-  { warn }: Pick<Caller, "warn">,
+  { warn, signal }: Caller,
   wanted: (record: RunRecord) => boolean,
 ): Promise<RunRecord[]> {
   const records: RunRecord[] = [];
-  for await (const record of readRecords(findStored(paths).recordFiles, warn))
+  for await (const record of readRecords(findStored(paths).recordFiles, warn)) {
+    signal.throwIfAborted();
     if (wanted(record)) records.push(record);
+  }
   return records;
 }
 

@@ -44,8 +44,10 @@ export function define(command: Command): void {
   keepServersInOrder(addFlags(command, { ...experimentShape, out: text.default("runs") }, FLAGS))
     .description("Run a model under each condition, and append a record of each run")
     .action(async ({ out }) => {
-      const options = { ...typedFlags(command), out, keepRecords: false };
-      const result = await experiment({ ...options, ...TO_STDERR, signal: abortOnInterrupt() });
+      const stop = new AbortController();
+      const options = { ...typedFlags(command), out, keepRecords: false, signal: stop.signal };
+      // Until then Ctrl-C ends the process at once, even in the middle of listing a suite's tasks.
+      const result = await experiment({ ...options, ...TO_STDERR }, () => abortOnInterrupt(stop));
       print(result.text);
       failOn(result.failures);
     });

@@ -14,8 +14,7 @@ export const interrupted = (): number | undefined => signalStatus;
  * Turns Ctrl-C into an abort, so that work in hand can close its paths. A repeat changes nothing:
  * npm forwards the signal that the terminal has already sent.
  */
-export function abortOnInterrupt(): AbortSignal {
-  const controller = new AbortController();
+export function abortOnInterrupt(controller = new AbortController()): AbortSignal {
   for (const name of SIGNALS) {
     process.on(name, () => {
       signalStatus ??= 128 + constants.signals[name];
