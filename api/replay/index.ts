@@ -47,11 +47,8 @@ export function replay(options: ReplayOptions): Promise<ReplayResult> {
           : conditions.filter(({ name }) => name !== from);
       for (const target of others) {
         const protocolErrors = target.protocolErrors ?? recorded.protocolErrors;
-        const replayed = await replayDown(
-          record,
-          asRecorded({ ...target, protocolErrors }, recorded),
-        );
-        runs.push({ id, task, from, condition: target.name, ...replayed });
+        const down = asRecorded({ ...target, protocolErrors }, recorded);
+        runs.push({ id, task, from, condition: target.name, ...(await replayDown(record, down)) });
       }
     }
     return { runs };

@@ -2,11 +2,11 @@ import { slowOn } from "../../client/conditions/built-in.js";
 import { pathsTo } from "../../client/paths/open.js";
 import type { Target } from "../../client/targets/target.js";
 import { type Condition, isBuiltIn, serverOf } from "../../rig/core/condition.js";
+import type { Suite } from "../../rig/core/suite.js";
 import { restoreRecord } from "../../rig/records/conceal.js";
 import type { RunRecord } from "../../rig/records/record.js";
 import { findNoise, type Noise } from "../../rig/replay/noise.js";
 import { type Replayed, replayRun } from "../../rig/replay/replay.js";
-import type { ReplayAccess } from "../../rig/replay/send.js";
 import { soughtIn } from "../../rig/secrets/classify.js";
 import { concealer, concealIn } from "../../rig/secrets/conceal.js";
 import { concealApart } from "../../rig/secrets/stored.js";
@@ -33,6 +33,15 @@ export type ReplayerSettings = Settings<typeof replayerShape> & { skipDefinition
 export const isReachable = (condition: Condition, targets: Target[]): boolean =>
   isBuiltIn(condition) || targets.some(({ name }) => name === serverOf(condition));
 
+/** Stands in for the runs' suite when only the user's servers are opened. */
+const emptySuite = (name: string): Suite => ({
+  name,
+  system: "",
+  createTools: () => [],
+  tasks: () => [],
+  grade: () => ({ correct: false, answer: "" }),
+});
+
 /** A record is data, so no command in one is ever started: a user's servers come from the options alone. */
 export function replayer(
   settings: ReplayerSettings,
@@ -45,33 +54,16 @@ export function replayer(
     );
   }
   const { signal, warn } = settings;
-  const suites = new Map<string, Promise<ChosenSuite>>();
+  const suites = new Map<string, ChosenSuite>();
   const warnedOf = new Set<string>();
 
-  function suiteOf(
-    { suite: name }: RunRecord,
-    needed: boolean,
-  ): Promise<ChosenSuite> | ChosenSuite {
-    if (!needed)
-      return {
-        suite: {
-          name,
-          system: "",
-          createTools: () => [],
-          tasks: () => [],
-          grade: () => ({ correct: false, answer: "" }),
-        },
-      };
+  async function loadSuite(name: string): Promise<ChosenSuite> {
     const wrong = new InputError(`These runs are of the suite ${name}. Give its file as --suite.`);
     if (!settings.suite && !SUITES.some((suite) => suite.name === name)) throw wrong;
-    if (!suites.has(name))
-      suites.set(
-        name,
-        chooseSuite(settings.suite ?? name).then((chosen) =>
-          chosen.suite.name === name ? chosen : Promise.reject(wrong),
-        ),
-      );
-    return suites.get(name) as Promise<ChosenSuite>;
+    const chosen = suites.get(name) ?? (await chooseSuite(settings.suite ?? name));
+    if (chosen.suite.name !== name) throw wrong;
+    suites.set(name, chosen);
+    return chosen;
   }
 
   /** The run's recorded path, unless that is the very thing under test, or is not to be had. */
@@ -93,7 +85,8 @@ export function replayer(
   return async (stored, asked) => {
     signal.throwIfAborted();
     const recorded = recordedCondition(stored, asked);
-    const chosen = await suiteOf(stored, [asked, recorded ?? asked].some(isBuiltIn));
+    const needsSuite = [asked, recorded ?? asked].some(isBuiltIn);
+    const chosen = needsSuite ? await loadSuite(stored.suite) : { suite: emptySuite(stored.suite) };
     const target = { ...slowOn(chosen.suite, asked), arm: stored.arm };
     const given = givenValues(targets, chosen.suite, settings, serverOf(target));
     const { record, unverified, ...restored } = restoreRecord(stored, given);
@@ -105,14 +98,12 @@ export function replayer(
       settings,
       conceal,
     );
-    const access: ReplayAccess = { open, signal };
+    const access = { open, signal };
     const key = `${record.id} ${(recorded ?? target).name}`;
     if (last?.key !== key) {
-      const forRecorded = restoreRecord(
-        stored,
-        givenValues(targets, chosen.suite, settings, serverOf(recorded ?? target)),
-      );
-      last = { key, noise: await findNoise(forRecorded.record, recorded, target, access) };
+      const values = givenValues(targets, chosen.suite, settings, serverOf(recorded ?? target));
+      const noise = await findNoise(restoreRecord(stored, values).record, recorded, target, access);
+      last = { key, noise };
     }
     const replayed = await replayRun(record, target, last.noise, access, settings.skipDefinitions);
     return {

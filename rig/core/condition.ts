@@ -119,6 +119,12 @@ export type Condition = z.infer<typeof conditionSchema>;
  */
 export type OpenPath = (condition: Condition, occasion?: string) => Promise<ToolPath>;
 
+/** What is needed to make calls down paths. */
+export interface PathAccess {
+  open: OpenPath;
+  signal: AbortSignal;
+}
+
 /** The runs of one block share it. */
 export const occasionOf = (task: string, repeat: number): string => `${task} ${repeat}`;
 

@@ -28,7 +28,7 @@ export const promptTokens = (usage: Usage): number =>
 export const totalTokens = (usage: Usage): number => promptTokens(usage) + usage.output;
 
 /** Part of a reply. The loop reads `text` and `tool_use`, and hands every block back unchanged. */
-export const blockSchema = z.looseObject({ type: z.string() });
+const blockSchema = z.looseObject({ type: z.string() });
 export type Block = z.infer<typeof blockSchema>;
 
 export type ToolUse = {
@@ -54,24 +54,25 @@ export interface ModelRequest {
   messages: Message[];
 }
 
-export interface ModelReply {
-  content: Block[];
+export const replySchema = z.object({
+  content: z.array(blockSchema),
   /** A stop reason, in the Messages API's words. */
-  stop: string;
-  usage: Usage;
+  stop: z.string(),
   /** The model that the server says answered. */
-  model: string;
-  /** Attempts that failed before this one, if any did. */
-  retries?: number;
+  model: z.string(),
+  usage: usageSchema,
+  /** Attempts that failed before this one, if any did. Their tokens are unknown. */
+  retries: z.int().optional(),
   /** The pauses between those attempts, in all. */
-  waitedMs?: number;
+  waitedMs: z.number().optional(),
   /** The server counted too few tokens to have read the whole prompt. */
-  promptCut?: boolean;
+  promptCut: z.boolean().optional(),
   /** The server gave no token counts, so `usage` is zero and the cost is unknown. */
-  uncounted?: boolean;
+  uncounted: z.boolean().optional(),
   /** Taken from a recorded run, with no request made. */
-  shared?: boolean;
-}
+  shared: z.boolean().optional(),
+});
+export type ModelReply = z.infer<typeof replySchema>;
 
 export interface Model {
   /**

@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { RigFailure } from "../util/errors.js";
 
-const jsonSchemaSchema = z.record(z.string(), z.unknown());
-export type JsonSchema = z.infer<typeof jsonSchemaSchema>;
+/** Any JSON object. */
+const itemSchema = z.record(z.string(), z.unknown());
+export type Item = z.infer<typeof itemSchema>;
+export type JsonSchema = Item;
 
 export const toolDefinitionSchema = z.object({
   name: z.string(),
   description: z.string().optional(),
-  input_schema: jsonSchemaSchema,
+  input_schema: itemSchema,
 });
 export type ToolDefinition = z.infer<typeof toolDefinitionSchema>;
 
@@ -85,9 +87,6 @@ const incidentSchema = z.object({
   details: z.array(z.string()),
 });
 export type Incident = z.infer<typeof incidentSchema>;
-
-const itemSchema = z.record(z.string(), z.unknown());
-export type Item = z.infer<typeof itemSchema>;
 
 /** What a server says of itself, apart from what the model is handed. */
 export const catalogSchema = z.object({

@@ -41,11 +41,8 @@ export const listed = (tools: Tool[]): Tool[] => tools.filter((tool) => !tool.un
 export function findTool(tools: Tool[], name: string): Tool {
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool) return tool;
-  throw new Error(
-    `Unknown tool "${name}". Tools: ${listed(tools)
-      .map((each) => each.name)
-      .join(", ")}.`,
-  );
+  const names = listed(tools).map((each) => each.name);
+  throw new Error(`Unknown tool "${name}". Tools: ${names.join(", ")}.`);
 }
 
 /** Runs a handler and gives its value as a result. A throw passes through. */
@@ -55,13 +52,9 @@ export async function runHandler(
   context: CallContext = {},
 ): Promise<{ content: { type: "text"; text: string }[]; structuredContent?: Item }> {
   // An MCP server refuses these before any handler, so the direct path must not let them by.
-  if (
-    input !== undefined &&
-    (typeof input !== "object" || input === null || Array.isArray(input))
-  ) {
+  if (input !== undefined && !isRecord(input))
     throw new Error("The arguments must be a JSON object.");
-  }
-  const value = await tool.handler((input ?? {}) as Record<string, unknown>, context);
+  const value = await tool.handler(input ?? {}, context);
   const text: string | undefined = typeof value === "string" ? value : JSON.stringify(value);
   const content = text === undefined ? [] : [{ type: "text" as const, text }];
   if (!tool.outputSchema) return { content };

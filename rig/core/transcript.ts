@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { blockSchema, usageSchema } from "./model.js";
+import { replySchema } from "./model.js";
 import { outcomeSchema } from "./path.js";
 
 const tracedCallSchema = z.object({
@@ -15,21 +15,10 @@ const tracedCallSchema = z.object({
 export type TracedCall = z.infer<typeof tracedCallSchema>;
 
 /** One reply from the model, and the calls that were run for it. */
-export const turnSchema = z.object({
-  content: z.array(blockSchema),
-  stop: z.string(),
-  model: z.string(),
-  usage: usageSchema,
-  /** Failed attempts before this reply. Their time is in `modelMs`; their tokens are unknown. */
-  retries: z.int().optional(),
-  /** The part of `modelMs` that went on pauses between attempts. */
-  waitedMs: z.number().optional(),
-  /** The server counted too few tokens to have read the whole prompt. */
-  promptCut: z.boolean().optional(),
-  uncounted: z.boolean().optional(),
-  shared: z.boolean().optional(),
+export const turnSchema = replySchema.extend({
   /** What the suite said to this reply, which was in the wrong form. */
   repair: z.string().optional(),
+  /** With any failed attempts, and the pauses between them. */
   modelMs: z.number(),
   calls: z.array(tracedCallSchema),
   /** How long the agent waited for all of this turn's calls. */

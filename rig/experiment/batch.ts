@@ -39,21 +39,19 @@ export class Batch {
   };
 }
 
-/**
- * The runs of the latest batch in a file that has one of the plan's `ids`. Throws if the file has only
- * other plans' runs, unless the plan is known to have been `started`. `paidFor` is a batch that may
- * have been killed before its first record, and is then the latest.
- */
-export async function runsToResume(
-  file: string,
-  {
-    ids,
-    shard,
-    started,
-    paidFor,
-  }: { ids: string[]; shard?: string; started: boolean; paidFor?: string },
-  warn: Warn,
-): Promise<Run[]> {
+interface Sought {
+  /** The plan has had each of these. */
+  ids: string[];
+  shard?: string;
+  /** The plan is known to have been started here. */
+  started: boolean;
+  /** A batch that may have been killed before its first record, and is then the latest. */
+  paidFor?: string;
+}
+
+/** The runs of the plan's latest batch. Throws if the file has only other plans', and this was never started. */
+export async function runsToResume(file: string, sought: Sought, warn: Warn): Promise<Run[]> {
+  const { ids, shard, started, paidFor } = sought;
   const ofPlan: Run[] = [];
   let other: Run | undefined;
   const intern = createInterner();
@@ -68,10 +66,6 @@ export async function runsToResume(
     );
   }
   if (paidFor && !ofPlan.some((run) => run.batch === paidFor)) return [];
-  return (
-    groupBy(
-      ofPlan.filter((run) => run.plan?.shard === shard),
-      (run) => run.batch,
-    ).at(-1) ?? []
-  );
+  const ofShard = ofPlan.filter((run) => run.plan?.shard === shard);
+  return groupBy(ofShard, (run) => run.batch).at(-1) ?? [];
 }

@@ -2,19 +2,8 @@ import type { PathLog } from "../core/path.js";
 import type { Grade, Suite, Task } from "../core/suite.js";
 import type { Transcript } from "../core/transcript.js";
 import { withFailedChecks } from "../grading/failed-checks.js";
-import { recordSchema } from "../records/record.js";
+import { gradeSchema } from "../records/record.js";
 import { messageOf, RigFailure } from "../util/errors.js";
-
-const gradeSchema = recordSchema.pick({
-  correct: true,
-  answer: true,
-  expected: true,
-  checks: true,
-  failedChecks: true,
-  metrics: true,
-  bars: true,
-  tables: true,
-});
 
 /** A grader that fails must not lose a run that has been paid for. */
 export async function gradeRun(

@@ -107,8 +107,8 @@ function identityOf(task: Task): unknown {
 }
 
 /** Leaves out how the runs are made: the endpoint's address, the concurrency and the budget. */
-export function planId(suite: Suite, { tasks, models, parents, ...rest }: Plan): string {
-  const { conditions, repeats, seed, sequential } = rest;
+export function planId(suite: Suite, plan: Plan): string {
+  const { tasks, models, parents, conditions, repeats, seed, sequential } = plan;
   const identity = [
     [suite.name, suite.system, conditions, repeats, seed, sequential, ...(suite.arms ?? [])],
     tasks.map(identityOf),

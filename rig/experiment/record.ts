@@ -1,13 +1,12 @@
 import { createHash } from "node:crypto";
 import type { AgentRun } from "../core/agent.js";
 import { type PathLog, textOf } from "../core/path.js";
-import { type Grade, type Suite, systemOf } from "../core/suite.js";
+import { type Grade, type Setup, type Suite, systemOf } from "../core/suite.js";
 import { RECORD_FORMAT, type RunRecord } from "../records/record.js";
 import { concealer, type Secret } from "../secrets/conceal.js";
 import { versions } from "../util/package.js";
 import type { PlannedRun } from "./plan.js";
 import { account } from "./usage.js";
-import { suiteVersionsOf } from "./versions.js";
 
 /** Says where a run belongs. */
 export type Stamp = Pick<RunRecord, "id" | "batch" | "batchConditions" | "plan" | "planIndex">;
@@ -22,6 +21,20 @@ interface GradedRun extends AgentRun {
 /** Of the concealed text, or the hash would let a weak secret be guessed. */
 export const hashOf = (text: string, secrets: Secret[]): string =>
   createHash("sha256").update(concealer(secrets)(text)).digest("hex");
+
+/** A suite's versions, and which of them its arms are meant to differ in. */
+function suiteVersionsOf(
+  suite: Suite,
+  setup: Setup,
+): Pick<RunRecord, "suiteVersions" | "versionsByArm"> {
+  const suiteVersions = suite.versions?.(setup);
+  if (!suiteVersions || !suite.arms) return { suiteVersions };
+  const ofArms = suite.arms.map(({ name }) => suite.versions?.({ ...setup, arm: name }) ?? {});
+  const versionsByArm = Object.keys(suiteVersions).filter((name) =>
+    ofArms.some((each) => each[name] !== suiteVersions[name]),
+  );
+  return { suiteVersions, versionsByArm };
+}
 
 export function recordOf(
   { task, condition, model, repeat, parent }: PlannedRun,

@@ -1,5 +1,5 @@
 import type { Agent } from "../core/agent.js";
-import { type Condition, type OpenPath, occasionOf } from "../core/condition.js";
+import { type Condition, occasionOf, type PathAccess } from "../core/condition.js";
 import { type ToolPath, withPath } from "../core/path.js";
 import type { Suite } from "../core/suite.js";
 import type { RunRecord } from "../records/record.js";
@@ -10,13 +10,11 @@ import { gradeRun } from "./grade.js";
 import type { PlannedRun } from "./plan.js";
 import { recordOf, type Stamp } from "./record.js";
 
-export interface RunContext {
+export interface RunContext extends PathAccess {
   suite: Suite;
   seed: number;
-  open: OpenPath;
   agentOn(path: ToolPath, planned: PlannedRun): Agent;
   stamp(planned: PlannedRun): Stamp;
-  signal: AbortSignal;
   /** Kept out of the record's hashes. */
   secrets?: Secret[];
   /** Puts the secrets back into a run that is to be forked down this condition. */

@@ -41,21 +41,19 @@ function billFor(turns: Turn[], prices: Prices): Bill {
 export function account(
   turns: Turn[],
   prices: Prices,
-  source?: string,
+  parentId?: string,
 ): Bill & Pick<RunRecord, "servedModel" | "peakContext" | "fork" | "price"> {
   const shared = turns.filter((turn) => turn.shared);
+  const paidFor = turns.filter((turn) => !turn.shared);
   const { usage: sharedUsage, uncachedCostUsd: sharedUncachedCostUsd } = billFor(shared, prices);
   const price = priceOf(prices, servedBy(turns) ?? "");
   return {
     servedModel: servedBy(turns),
     price: price && ratesFor(price, 0),
     peakContext: Math.max(0, ...turns.map((turn) => promptTokens(turn.usage))),
-    ...billFor(
-      turns.filter((turn) => !turn.shared),
-      prices,
-    ),
-    ...(source && {
-      fork: { source, sharedTurns: shared.length, sharedUsage, sharedUncachedCostUsd },
+    ...billFor(paidFor, prices),
+    ...(parentId && {
+      fork: { source: parentId, sharedTurns: shared.length, sharedUsage, sharedUncachedCostUsd },
     }),
   };
 }

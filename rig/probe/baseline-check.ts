@@ -130,7 +130,7 @@ function unusedIgnoreWarnings([first, ...others]: PathProbe[], ignore: string[])
 }
 
 /** A probe that has no baseline check, with a warning for each `--ignore` that skipped nothing. */
-export const withoutBaselineCheck = (probe: Probe, ignore: string[] = []): Probe => ({
+export const withoutBaselineCheck = (probe: Probe, ignore: string[]): Probe => ({
   ...probe,
   warnings: [...(probe.warnings ?? []), ...unusedIgnoreWarnings(probe.paths, ignore)],
 });

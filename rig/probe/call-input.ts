@@ -97,8 +97,8 @@ function callsInLog(
 /** A JSON list of calls, a proxy's log, or one call to a line: as JSON, or as `--call` takes it. `putBack` gains each secret that a log concealed. */
 export async function readCalls(
   file: string,
-  given: NamedValue[] = [],
-  putBack: Secret[] = [],
+  given: NamedValue[],
+  putBack: Secret[],
 ): Promise<PlannedCall[]> {
   const text = await readText(file);
   const lines = text
@@ -107,12 +107,11 @@ export async function readCalls(
     .filter(({ line }) => line !== "" && !/^(#|\/\/)/.test(line));
   const [first] = lines;
   if (first && logEntryOf(first.line)) return callsInLog(lines, file, given, putBack);
-  let calls: PlannedCall[] = [];
-  if (
-    first &&
+  const oneToALine =
     lines.some(({ line }) => isCallLine(line)) &&
-    !/^(\[|\/\*|\{$|\{\s*"calls")/.test(first.line)
-  ) {
+    !/^(\[|\/\*|\{$|\{\s*"calls")/.test(first?.line ?? "");
+  let calls: PlannedCall[] = [];
+  if (oneToALine) {
     calls = lines.map(({ line, number }) =>
       line.startsWith("{")
         ? toCall(parseExactly(line, file, number), `${file}, line ${number},`)

@@ -37,7 +37,7 @@ export function concealProbe(probe: Probe, secrets: Secret[]): Probe {
 }
 
 /** As a file with no digests has them: by name alone, whatever form the value took. */
-function byNameAlone(values: NamedValue[]): Conceal {
+function concealerWithoutDigests(values: NamedValue[]): Conceal {
   const concealed = concealedWithoutDigests(values);
   const conceal = concealer(concealed.map(({ name, value }) => [name, value]));
   return (text) =>
@@ -69,7 +69,7 @@ export function checkOnRealValues(
     return { ...probe, gate, warnings };
   };
   if (stored.paths.some(({ secrets }) => !secrets)) {
-    const blind = byNameAlone(valuesFor());
+    const blind = concealerWithoutDigests(valuesFor());
     const hide = (paths: PathProbe[]): PathProbe[] => paths.map((path) => concealPath(path, blind));
     const text = JSON.stringify(stored.paths.map(({ source, ...rest }) => rest));
     const hidden = valuesFor().flatMap(({ name }) => (text.includes(`[${name}]`) ? [name] : []));

@@ -81,11 +81,9 @@ export async function addDefinitions(
       const { path, tools, changes } = each;
       if (baseline && changes) {
         const judge = toolJudge(baseline, tools);
+        const counted = await costs.each(tools, changes);
         path.identical = sameJson(tools, baseline);
-        path.changes = (await costs.each(tools, changes)).map((change) => ({
-          ...change,
-          ...judge(change),
-        }));
+        path.changes = counted.map((change) => ({ ...change, ...judge(change) }));
       }
       path.tokens = await countTokens(each, costs, price);
     }

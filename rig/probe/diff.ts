@@ -1,11 +1,11 @@
-import { keysOf, toPointer, valueAt } from "../util/json.js";
+import type { ToolDefinition } from "../core/path.js";
+import { asJson } from "../util/as-json.js";
+import { keysOf, sameJson, toPointer, valueAt } from "../util/json.js";
 import type { Change } from "./format.js";
 
 export type Entries = [string, unknown][];
 export type Edit = Omit<Change, "tool" | "pointer"> & { keys: string[] };
-interface Named {
-  name: string;
-}
+type Named = Pick<ToolDefinition, "name">;
 
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 
@@ -18,7 +18,7 @@ function sameShape(a: object, b: object): boolean {
 export function* diffValues(before: unknown, after: unknown, keys: string[] = []): Generator<Edit> {
   if (isObject(before) && isObject(after) && sameShape(before, after)) {
     yield* diffEntries(Object.entries(before), Object.entries(after), keys);
-  } else if (before !== after && JSON.stringify(before) !== JSON.stringify(after)) {
+  } else if (before !== after && !sameJson(before, after)) {
     yield { keys, kind: "changed", before, after };
   }
 }
@@ -57,8 +57,7 @@ export function numbered<T>(items: T[], idOf: (item: T) => string): [string, T][
 }
 
 /** Through JSON, since only what survives it reaches a model. */
-const byName = (tools: Named[]): Entries =>
-  tools.map((tool) => [tool.name, JSON.parse(JSON.stringify(tool))]);
+const byName = (tools: Named[]): Entries => tools.map((tool) => [tool.name, asJson(tool)]);
 
 /** For lists with unique names, this is empty exactly when they serialise to the same bytes. */
 export function diffTools(before: Named[], after: Named[]): Change[] {
@@ -91,7 +90,7 @@ function restoreOrder(holder: object, order: string[]): void {
 
 /** A copy of one tool with some changes inside it taken back. A removed key returns at the end. */
 export function undoChanges<T>(tool: T, changes: Change[]): T {
-  const copy = JSON.parse(JSON.stringify(tool));
+  const copy = asJson(tool);
   for (const { pointer, kind, before } of changes) {
     const keys = keysOf(pointer);
     const key = kind === "reordered" ? "" : (keys.pop() ?? "");

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Condition } from "../core/condition.js";
+import type { Condition, PathAccess } from "../core/condition.js";
 import { textOf, withPath } from "../core/path.js";
 import type { Call, ProbeCalls } from "../core/suite.js";
 import type { Conceal } from "../secrets/conceal.js";
@@ -8,7 +8,7 @@ import { RigFailure } from "../util/errors.js";
 import { excerpt } from "../util/text.js";
 import { CallPlanner, type CallRequest, offeredBy } from "./call-plan.js";
 import type { FaultProbe, PathProbe, ProbedCall } from "./format.js";
-import { type Access, send } from "./inspect.js";
+import { send } from "./inspect.js";
 
 const LATE_REPLY_MARGIN_MS = 250;
 
@@ -18,7 +18,7 @@ export interface FaultTrial {
   condition: Condition;
 }
 
-export interface FaultSetup extends Access {
+export interface FaultSetup extends PathAccess {
   /** Absent for a user's servers. */
   suite?: { name: string; seed: number; calls?: ProbeCalls };
   faults: FaultTrial[];
@@ -32,7 +32,7 @@ export interface FaultSetup extends Access {
 async function probeFault(
   { path, condition }: FaultTrial,
   sample: Call,
-  { open, signal }: Access,
+  { open, signal }: PathAccess,
 ): Promise<FaultProbe> {
   const { name, faults, timeoutMs } = condition;
   const overrun =

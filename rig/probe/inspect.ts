@@ -1,4 +1,4 @@
-import type { Condition, OpenPath } from "../core/condition.js";
+import type { Condition, PathAccess } from "../core/condition.js";
 import { type PathLog, type ToolPath, withPath } from "../core/path.js";
 import { stopwatch } from "../util/clock.js";
 import { RigFailure } from "../util/errors.js";
@@ -9,11 +9,6 @@ export interface Inspection {
   condition: Condition;
   path: PathProbe;
   logs: PathLog[];
-}
-
-export interface Access {
-  open: OpenPath;
-  signal: AbortSignal;
 }
 
 /** Sends the call unaltered. */
@@ -29,7 +24,7 @@ export async function send(
 
 async function withOpen(
   inspection: Inspection,
-  { open, signal }: Access,
+  { open, signal }: PathAccess,
   work: (path: ToolPath) => Promise<void>,
 ): Promise<void> {
   signal.throwIfAborted();
@@ -62,7 +57,7 @@ async function sendUntilBroken(
 export async function sendCalls(
   inspection: Inspection,
   calls: PlannedCall[],
-  access: Access,
+  access: PathAccess,
 ): Promise<void> {
   const queue = [...calls];
   while (queue.length > 0 && inspection.path.status === "ok") {
@@ -77,7 +72,7 @@ export async function sendCalls(
 export async function inspectPath(
   condition: Condition,
   callsFor: (path: PathProbe) => PlannedCall[],
-  access: Access,
+  access: PathAccess,
 ): Promise<Inspection> {
   const path: PathProbe = {
     name: condition.name,

@@ -15,8 +15,9 @@ const MIN_MEASURED_ROUNDS = 3;
 /** A window this much faster than every one before it shows that the JIT is still at work. */
 const STILL_WARMING = 0.05;
 
-type Subject = () => Promise<void>;
-/** The samples of each subject. */
+/** Makes one call. */
+type Sender = () => Promise<void>;
+/** The samples of each sender. */
 type Round = number[][];
 
 /** Settled: neither of the last two windows' medians was clearly the fastest so far. */
@@ -26,8 +27,8 @@ export function hasSettled(windowMedians: number[]): boolean {
   return Math.min(...windowMedians.slice(-2)) >= earlierBest * (1 - STILL_WARMING);
 }
 
-/** The subjects take turns, and a different one goes first each round, so drift favours none. */
-async function runRound(subjects: Subject[], number: number, iterations: number): Promise<Round> {
+/** The senders take turns, and a different one goes first each round, so drift favours none. */
+async function runRound(senders: Sender[], number: number, iterations: number): Promise<Round> {
   const bench = new Bench({
     time: 0,
     iterations,
@@ -35,9 +36,9 @@ async function runRound(subjects: Subject[], number: number, iterations: number)
     retainSamples: true,
     throws: true,
   });
-  for (const offset of subjects.keys()) {
-    const index = (number + offset) % subjects.length;
-    bench.add(String(index), subjects[index] as Subject, { async: true });
+  for (const offset of senders.keys()) {
+    const index = (number + offset) % senders.length;
+    bench.add(String(index), senders[index] as Sender, { async: true });
   }
   const round: Round = [];
   for (const { name, result } of await bench.run()) {
@@ -50,11 +51,11 @@ const samplesOf = (rounds: Round[], index: number): number[] =>
   rounds.flatMap((round) => round[index] ?? []);
 
 /**
- * Warms every subject until all have settled, then times them. A subject's throw passes through.
+ * Warms every sender until all have settled, then times them. A sender's throw passes through.
  * With a budget, rounds shrink to fit it, and the warm-up gets half.
  */
 export async function timeCalls(
-  subjects: Subject[],
+  senders: Sender[],
   signal: AbortSignal,
   budgetMs = Infinity,
 ): Promise<Timing[]> {
@@ -62,7 +63,7 @@ export async function timeCalls(
   const rounds: Round[] = [];
   let size = budgetMs === Infinity ? CALLS_PER_ROUND : 1;
   const next = async (): Promise<void> => {
-    rounds.push(await runRound(subjects, rounds.length, size));
+    rounds.push(await runRound(senders, rounds.length, size));
     await yieldToSignals(undefined, { signal });
   };
   const windowMedians = (index: number): number[] =>
@@ -70,7 +71,7 @@ export async function timeCalls(
       const start = window * ROUNDS_PER_WINDOW;
       return median(samplesOf(rounds.slice(start, start + ROUNDS_PER_WINDOW), index));
     });
-  const settled = (): boolean[] => subjects.map((_, index) => hasSettled(windowMedians(index)));
+  const settled = (): boolean[] => senders.map((_, index) => hasSettled(windowMedians(index)));
   const warm = (): boolean => rounds.length % ROUNDS_PER_WINDOW === 0 && settled().every(Boolean);
   do {
     await next();
@@ -85,7 +86,7 @@ export async function timeCalls(
   while (measuredSoFar() < (elapsed() < budgetMs ? MEASURED_ROUNDS : MIN_MEASURED_ROUNDS))
     await next();
   const measured = rounds.slice(warmUp.length);
-  return subjects.map((_, index) => {
+  return senders.map((_, index) => {
     const samples = samplesOf(measured, index);
     const roundMedians = measured.map((round) => median(round[index] ?? []));
     const warming = samplesOf(warmUp, index);

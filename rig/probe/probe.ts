@@ -34,14 +34,9 @@ async function inspectAll(
 ): Promise<Inspection[]> {
   const { suite, conditions, request, progress } = options;
   const wanted = parts.includes("calls") || (request && parts.includes("latency"));
-  const asked = request ?? {
-    named: suite?.calls?.malformed ?? [],
-    readOnly: false,
-    malformed: false,
-  };
-  const planner = wanted
-    ? new CallPlanner(asked, suite !== undefined || conditions.length === 1)
-    : undefined;
+  const ofSuite = { named: suite?.calls?.malformed ?? [], readOnly: false, malformed: false };
+  const toAll = suite !== undefined || conditions.length === 1;
+  const planner = wanted ? new CallPlanner(request ?? ofSuite, toAll) : undefined;
   const inspections: Inspection[] = [];
   for (const condition of conditions) {
     progress(`listing ${condition.name}`);
@@ -82,19 +77,6 @@ function addDifferences([baseline, ...others]: PathProbe[], ignore: string[]): v
   }
 }
 
-async function addLatency(
-  inspections: Inspection[],
-  options: ProbeSetup,
-  warn: Warn,
-): Promise<void> {
-  const { timeUserCalls, timeSample } = await import("./timing-plan.js");
-  const { suite, request, only, open, signal } = options;
-  const working = inspections.filter(({ path }) => path.status === "ok");
-  if (suite?.calls && !request)
-    await timeSample(working, suite.calls.sample, { open, signal, warn });
-  else await timeUserCalls(working, only !== undefined, { open, signal, warn }, options.progress);
-}
-
 /** Measures what needs no model. */
 export async function runProbe(options: ProbeSetup): Promise<Probe> {
   const { suite, only: parts = PARTS, price, progress } = options;
@@ -114,7 +96,11 @@ export async function runProbe(options: ProbeSetup): Promise<Probe> {
   }
   if (parts.includes("latency")) {
     progress("timing");
-    await addLatency(inspections, options, warn);
+    const { timeUserCalls, timeSample } = await import("./timing-plan.js");
+    const working = inspections.filter(({ path }) => path.status === "ok");
+    const access = { ...options, warn };
+    if (suite?.calls && !options.request) await timeSample(working, suite.calls.sample, access);
+    else await timeUserCalls(working, options.only !== undefined, access);
   }
   const faults = parts.includes("faults") ? await probeFaults(paths, options, warn) : [];
   return {

@@ -40,7 +40,6 @@ export async function timeUserCalls(
   all: Inspection[],
   asked: boolean,
   access: TimingAccess,
-  progress: (message: string) => void,
 ): Promise<void> {
   // A reply that is recovered from noise waits first, and that wait is the rig's.
   const inspections = all.filter(({ logs, path }) => {
@@ -72,7 +71,7 @@ export async function timeUserCalls(
     )
     .slice(0, MAX_REPEATED);
   for (const alike of repeated) {
-    progress(
+    access.progress(
       `repeating ${alike[0].call.tool}, up to thousands of times. To skip this, pass --only definitions,calls`,
     );
     const paths = alike.map(({ inspection }) => inspection);

@@ -1,14 +1,16 @@
 // Times paths side by side. One that fails is dropped with a warning, and the rest go on.
 import { median } from "simple-statistics";
+import type { PathAccess } from "../core/condition.js";
 import { type ToolPath, textOf } from "../core/path.js";
 import { RigFailure } from "../util/errors.js";
 import { excerpt } from "../util/text.js";
 import type { PlannedCall, Timing } from "./format.js";
-import type { Access, Inspection } from "./inspect.js";
+import type { Inspection } from "./inspect.js";
 import { timeCalls } from "./latency.js";
 
-export interface TimingAccess extends Access {
+export interface TimingAccess extends PathAccess {
   warn(message: string): void;
+  progress(message: string): void;
 }
 
 class CallFailed extends Error {
@@ -72,12 +74,12 @@ export async function timeCall(
       if (path) opened.set(inspection, path);
     }
     if (opened.size === 0) return new Map();
-    const subjects = [...opened].map(([inspection, path]) => async () => {
+    const senders = [...opened].map(([inspection, path]) => async () => {
       const { isError, content } = await path.call(tool, input, access.signal);
       // A dead server fails fast, and would look like the quickest path.
       if (isError) throw new CallFailed(inspection, textOf(content));
     });
-    const timings = await timeCalls(subjects, access.signal, budgetMs);
+    const timings = await timeCalls(senders, access.signal, budgetMs);
     return new Map(
       [...opened.keys()].map((inspection, index) => [inspection, timings[index] as Timing]),
     );

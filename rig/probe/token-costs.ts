@@ -2,7 +2,7 @@
 
 import type { ToolDefinition } from "../core/path.js";
 import type { TokenCounter } from "../models/token-counter.js";
-import { distinct, groupBy, sum } from "../util/collections.js";
+import { distinct, groupBy } from "../util/collections.js";
 import { keysOf, valueAt } from "../util/json.js";
 import { causeOf } from "./causes.js";
 import { undoChanges } from "./diff.js";
@@ -74,12 +74,11 @@ export class TokenCosts {
     const causes: Cause[] = [];
     const explained = changes.map((change) => ({ ...change, ...causeOf(change) }));
     for (const alike of groupBy(explained, ({ cause }) => cause)) {
-      const tokens: number[] = [];
-      for (const ofTool of groupBy(alike, (change) => change.tool)) {
-        tokens.push(await this.changes(byName.get(ofTool[0].tool), ofTool));
-      }
+      let tokens = 0;
+      for (const ofTool of groupBy(alike, (change) => change.tool))
+        tokens += await this.changes(byName.get(ofTool[0].tool), ofTool);
       const places = distinct(alike.map(({ place }) => place)).length;
-      causes.push({ cause: alike[0].cause, places, tokens: sum(tokens) });
+      causes.push({ cause: alike[0].cause, places, tokens });
     }
     return causes.sort((a, b) => Math.abs(b.tokens) - Math.abs(a.tokens));
   }

@@ -37,13 +37,10 @@ export function openFrameLog(
     throw new WriteError(file, error, "give --log another file");
   }
   const write = (entry: object): void => {
+    if (descriptor === undefined) return;
     try {
-      if (descriptor !== undefined)
-        appendOrUndo(
-          file,
-          descriptor,
-          `${JSON.stringify({ at: new Date().toISOString(), ...entry })}\n`,
-        );
+      const line = JSON.stringify({ at: new Date().toISOString(), ...entry });
+      appendOrUndo(file, descriptor, `${line}\n`);
     } catch (error) {
       descriptor = undefined;
       onFailure(`The log ends here, as ${file} can't be written (${messageOf(error)}).`);

@@ -57,12 +57,10 @@ export async function* readRecords(
   let repeated = 0;
   for (const file of files) {
     for await (const record of readFile(file, warn)) {
-      if (ids.has(idOf(record))) {
-        repeated += 1;
-        continue;
-      }
-      ids.add(idOf(record));
-      yield record;
+      const id = idOf(record);
+      if (ids.has(id)) repeated += 1;
+      else yield record;
+      ids.add(id);
     }
   }
   if (repeated > 0) warn(`Skipped ${repeated} record(s) whose id had already been read.`);

@@ -41,6 +41,20 @@ const serverValuesSchema = z.record(
 );
 export type ServerValues = z.infer<typeof serverValuesSchema>;
 
+/** A suite's `Grade`. */
+export const gradeSchema = z.object({
+  correct: z.boolean(),
+  answer: z.string(),
+  expected: z.string().optional(),
+  checks: z.record(z.string(), z.boolean()).optional(),
+  failedChecks: z
+    .array(z.object({ check: z.string(), expected: z.string(), found: z.string() }))
+    .optional(),
+  metrics: z.record(z.string(), z.union([z.boolean(), z.number()])).optional(),
+  bars: z.record(z.string(), z.boolean()).optional(),
+  tables: z.record(z.string(), z.tuple([z.string(), z.string()])).optional(),
+});
+
 /** One run. docs/formats.md describes each field. A field added later must be optional. */
 export const recordSchema = z.object({
   format: z.literal(RECORD_FORMAT),
@@ -64,16 +78,7 @@ export const recordSchema = z.object({
   seed: z.int(),
   stop: z.string(),
   error: z.string().optional(),
-  correct: z.boolean(),
-  answer: z.string(),
-  expected: z.string().optional(),
-  checks: z.record(z.string(), z.boolean()).optional(),
-  failedChecks: z
-    .array(z.object({ check: z.string(), expected: z.string(), found: z.string() }))
-    .optional(),
-  metrics: z.record(z.string(), z.union([z.boolean(), z.number()])).optional(),
-  bars: z.record(z.string(), z.boolean()).optional(),
-  tables: z.record(z.string(), z.tuple([z.string(), z.string()])).optional(),
+  ...gradeSchema.shape,
   /** Only in a suite that may ask for one. */
   repairs: count.optional(),
   turns: count,

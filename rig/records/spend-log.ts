@@ -25,7 +25,6 @@ const entrySchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("bill"), id: z.string(), usd: usd.nullable() }),
 ]);
 type Entry = z.infer<typeof entrySchema>;
-type Start = Extract<Entry, { type: "start" }>;
 
 export interface BatchSpend {
   billedUsd: number;
@@ -69,7 +68,7 @@ export class SpendLog {
     return this.latest.get(plan);
   }
 
-  start(start: Omit<Start, "type">): void {
+  start(start: Omit<Extract<Entry, { type: "start" }>, "type">): void {
     this.append({ type: "start", ...start });
   }
 

@@ -1,11 +1,11 @@
 // What differs between two replays with no change of path.
-import type { Condition } from "../core/condition.js";
+import type { Condition, PathAccess } from "../core/condition.js";
 import { type ToolDefinition, withPath } from "../core/path.js";
 import type { ToolResult } from "../core/suite.js";
 import { diffTools } from "../probe/diff.js";
 import type { RunRecord } from "../records/record.js";
 import { toPointer } from "../util/json.js";
-import { callsOf, openFor, type ReplayAccess, sendAll } from "./send.js";
+import { callsOf, openFor, sendAll } from "./send.js";
 import { hasStablePart, placesApart, treeOf } from "./unstable.js";
 
 export interface Unstable {
@@ -30,7 +30,7 @@ interface Reading {
 async function readAgain(
   record: RunRecord,
   condition: Condition,
-  access: ReplayAccess,
+  access: PathAccess,
 ): Promise<Reading> {
   const { value } = await withPath(await openFor(record, condition, access), async (path) => {
     const [tools, instructions] = [await path.list(), path.instructions];
@@ -57,7 +57,7 @@ export async function findNoise(
   record: RunRecord,
   original: Condition | undefined,
   target: Condition,
-  access: ReplayAccess,
+  access: PathAccess,
 ): Promise<Noise> {
   const calls = callsOf(record);
   const first = original
@@ -68,9 +68,6 @@ export async function findNoise(
     const apart = placesApart(treeOf(result), treeOf(second.results[index] as ToolResult));
     return apart.some(([field]) => field === "isError") ? [[]] : apart;
   });
-  const uncomparable = first.results.map(
-    (result, index) => !hasStablePart(result, places[index] ?? []),
-  );
   const unstable = diffTools(first.tools, second.tools).map(
     ({ tool, pointer, before, after }): Unstable => ({
       at: "definitions",
@@ -83,8 +80,9 @@ export async function findNoise(
     }),
   );
   for (const [index, { tool }] of calls.entries()) {
-    const whole = uncomparable[index] === true;
-    for (const keys of places[index] ?? [])
+    const apart = places[index] ?? [];
+    const whole = !hasStablePart(first.results[index] as ToolResult, apart);
+    for (const keys of apart)
       unstable.push({ at: "result", call: index + 1, tool, pointer: toPointer(keys), whole });
   }
   return { unstable, places, original: original && { instructions: second.instructions } };

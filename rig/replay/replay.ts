@@ -1,12 +1,12 @@
 // Sends a recorded run's calls down a path, with no model.
-import type { Condition } from "../core/condition.js";
+import type { Condition, PathAccess } from "../core/condition.js";
 import { type ToolDefinition, withPath } from "../core/path.js";
 import { type ToolResult, withInstructions } from "../core/suite.js";
 import { diffTools } from "../probe/diff.js";
 import type { RunRecord } from "../records/record.js";
 import { keysOf, sameJson, valueAt } from "../util/json.js";
 import type { Noise, Unstable } from "./noise.js";
-import { callsOf, endsRun, openFor, type ReplayAccess, readOf, sendAll } from "./send.js";
+import { callsOf, endsRun, openFor, readOf, sendAll } from "./send.js";
 import { hasStablePart, joined, placesApart, spacingOf, treeOf, within } from "./unstable.js";
 
 export interface Divergence {
@@ -92,7 +92,7 @@ export async function replayRun(
   record: RunRecord,
   target: Condition,
   noise: Noise,
-  access: ReplayAccess,
+  access: PathAccess,
   skipDefinitions = false,
 ): Promise<Replayed> {
   const calls = callsOf(record);

@@ -1,4 +1,4 @@
-import { type Condition, type OpenPath, occasionOf } from "../core/condition.js";
+import { type Condition, occasionOf, type PathAccess } from "../core/condition.js";
 import type { Outcome, ToolPath } from "../core/path.js";
 import type { ToolResult } from "../core/suite.js";
 import type { TracedCall } from "../core/transcript.js";
@@ -6,15 +6,10 @@ import type { RunRecord } from "../records/record.js";
 import { sameJson } from "../util/json.js";
 import { placesApart, Renamings, treeOf } from "./unstable.js";
 
-export interface ReplayAccess {
-  open: OpenPath;
-  signal: AbortSignal;
-}
-
 export const openFor = (
   { task, repeat }: RunRecord,
   on: Condition,
-  access: ReplayAccess,
+  access: PathAccess,
 ): Promise<ToolPath> => access.open(on, occasionOf(task, repeat));
 
 export const callsOf = ({ trace }: RunRecord): (TracedCall & { turn: number })[] =>
