@@ -49,7 +49,7 @@ export function smoke(
       },
     );
     const expected = record.expected ? ` Expected: ${record.expected}.` : "";
-    show(`Result: ${describeRun(record)}.${expected} Spent: ${new SpendTally().add(record)}\n`);
+    show(`Result: ${describeRun(record)}.${expected} Spent: ${new SpendTally([record])}\n`);
     signal.throwIfAborted();
     if (isExcluded(record)) throw error;
   });

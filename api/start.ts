@@ -40,15 +40,12 @@ export function start(
       onWarning: settings.warn,
     });
     if (failuresOf(probed).length > 0) throw new RigFailure(failuresOf(probed).join("\n"));
-    const { report, ...result } = resultsOf(experiment, await runPlan(experiment, { file }), [
-      probed,
-    ]);
+    const runs = await runPlan(experiment, { file });
+    const { report, ...result } = resultsOf(experiment, runs, [probed]);
     if (result.failures.length > 0) return result;
     const page = join(out, "report.html");
-    await replaceFile(
-      page,
-      await (await loadFormat("html")).write(report, { recordFiles: [file.path] }),
-    );
+    const html = await loadFormat("html");
+    await replaceFile(page, await html.write(report, { recordFiles: [file.path] }));
     return { ...result, page };
   });
 }

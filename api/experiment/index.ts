@@ -4,6 +4,7 @@ import type { RunRecord } from "../../rig/records/record.js";
 import { type ReportData, reportData } from "../../rig/report/formats/json.js";
 import { asJson } from "../../rig/util/as-json.js";
 import { InputError, RigFailure } from "../../rig/util/errors.js";
+import { valueAt } from "../../rig/util/json.js";
 import { withOptions } from "../options/parse.js";
 import { loadRecords } from "../setup/stored.js";
 import { type ExperimentOptions, experimentShape } from "./options.js";
@@ -57,9 +58,7 @@ export function experiment(
 ): Promise<ExperimentResult> {
   return withOptions(experimentShape, options, async (settings) => {
     const { warnings, signal } = settings;
-    const typed = Object.entries(options).flatMap(([name, value]) =>
-      value === undefined ? [] : name,
-    );
+    const typed = Object.keys(options).filter((name) => valueAt(options, [name]) !== undefined);
     const planned = await planExperiment(settings, typed);
     onPlanned?.();
     await preflight(planned);

@@ -3,7 +3,6 @@ import { CONDITIONS } from "../../client/conditions/built-in.js";
 import { unsentInstructions } from "../../rig/analysis/warnings.js";
 import { type Condition, isBuiltIn, type OpenPath, serverOf } from "../../rig/core/condition.js";
 import { withPath } from "../../rig/core/path.js";
-import type { Suite, Task } from "../../rig/core/suite.js";
 import { listed } from "../../rig/core/tools.js";
 import type { ModelSetup } from "../../rig/experiment/plan.js";
 import { rejectionsOf } from "../../rig/probe/findings/index.js";
@@ -22,31 +21,18 @@ const followsAnthropicRules = ({ provider, name, endpoint }: ModelSetup): boolea
   provider === "anthropic" && (name.includes("claude") || endpoint === "https://api.anthropic.com");
 
 /** A check on a tool that isn't there would fail every run, or pass every one. */
-function unknownToolsIn(
-  suite: Suite,
-  tasks: Task[],
-  paths: PathProbe[],
-  ofSuite: string[],
-): string[] {
-  const offered = distinct([
-    ...ofSuite,
-    ...paths.flatMap((path) =>
-      [...(path.tools ?? []), ...(path.catalog?.tools ?? [])].map(({ name }) => name),
-    ),
-  ]);
-  const unknown = distinct(tasks.flatMap((task) => suite.checkedTools?.(task) ?? [])).filter(
-    (name) => !offered.includes(name),
-  );
-  if (unknown.length === 0) return [];
-  return [
-    `The checks of ${suite.name} name ${someOf(unknown)}, which no server lists. Use one of ${someOf(offered, 20)}, or remove the check.`,
-  ];
+function refuseUnknownTools({ suite, plan, secrets }: Experiment, offered: string[]): void {
+  const checked = distinct(plan.tasks.flatMap((task) => suite.checkedTools?.(task) ?? []));
+  const unknown = checked.filter((name) => !offered.includes(name));
+  if (unknown.length === 0) return;
+  const message = `The checks of ${suite.name} name ${someOf(unknown)}, which no server lists. Use one of ${someOf(offered, 20)}, or remove the check.`;
+  throw new InputError(concealer(secrets)(message));
 }
 
 /** Throws, before anything is spent, if a server doesn't start, or its tools can't serve these runs. */
 async function checkServers(experiment: Experiment, open: OpenPath): Promise<void> {
   const { suite, served, plan, targets, secrets, settings } = experiment;
-  const { models, conditions, tasks, seed } = plan;
+  const { models, conditions, seed } = plan;
   const { signal, warn } = settings;
   // The servers of a user's suite are as likely to be at fault as the user's own.
   const servers =
@@ -70,16 +56,17 @@ async function checkServers(experiment: Experiment, open: OpenPath): Promise<voi
       if (models.some(followsAnthropicRules) || code === "duplicate_name") problems.push(rejection);
       else warn(conceal(`${rejection} These runs don't go to that API, so they go ahead.`));
     }
-    const missing = tools
-      ? expected.filter((wanted) => !tools.some((tool) => tool.name === wanted))
-      : [];
+    const missing = expected.filter((wanted) => tools?.every((tool) => tool.name !== wanted));
     if (missing.length > 0)
       warn(`The tasks of ${suite.name} use ${someOf(missing)}, which ${name} doesn't list.`);
   }
   if (problems.length > 0)
     throw new RigFailure(conceal(["No run was started.", ...problems].join("\n")));
-  const [unknown] = unknownToolsIn(suite, tasks, paths, conditions.some(isBuiltIn) ? expected : []);
-  if (unknown) throw new InputError(conceal(unknown));
+  const offered = paths
+    .flatMap(({ tools = [], catalog }) => [...tools, ...(catalog?.tools ?? [])])
+    .map(({ name }) => name);
+  const builtIn = conditions.some(isBuiltIn) ? expected : [];
+  refuseUnknownTools(experiment, distinct([...builtIn, ...offered]));
   const unsent = paths.filter(({ name }) =>
     conditions.some((each) => serverOf(each) === name && !each.instructions),
   );
@@ -92,10 +79,8 @@ async function checkTriggers(conditions: Condition[], open: OpenPath): Promise<v
   const builtIn = new Set(CONDITIONS.flatMap(({ faults }) => faults));
   const toolsOf = ({ faults }: Condition): string[] =>
     faults.flatMap((fault) => (builtIn.has(fault) ? [] : (fault.at.tool ?? [])));
-  for (const alike of groupBy(
-    conditions.filter((each) => toolsOf(each).length > 0),
-    ({ path, arm }) => [path, arm],
-  )) {
+  const waiting = conditions.filter((each) => toolsOf(each).length > 0);
+  for (const alike of groupBy(waiting, ({ path, arm }) => [path, arm])) {
     const { value: offered } = await withPath(await open(alike[0]), async (path) => {
       const tools = await path.list();
       return (await path.describe?.())?.tools ?? tools;

@@ -82,17 +82,14 @@ export async function refuseOtherServers(
     const steady = serverFactors([...runs, now]).filter(
       (factor) => !describeDifferences(runs, [factor]),
     );
-    const [grave, lesser] = [true, false].map((splits) =>
-      describeDifferences(
-        [last, now],
-        steady.filter((factor) => factor.splits === splits),
-      ),
-    );
+    const splitting = steady.filter(({ splits }) => splits);
+    const grave = describeDifferences([last, now], splitting);
     if (grave) {
       throw new InputError(
         `${condition.name} is not the server that this plan started on. They differ in ${grave}. Give it as it was, or leave --resume out to start anew.`,
       );
     }
+    const lesser = describeDifferences([last, now], steady);
     if (lesser)
       settings.warn(
         `${condition.name} differs from the server that this plan started on in ${lesser}.`,

@@ -51,7 +51,7 @@ async function runBatch(
   const total = shard ? [...planRuns(plan, shard)].length : runCount(plan);
   const runs = [...earlier];
   const intern = createInterner();
-  const spent = runs.reduce((tally, run) => tally.add(run), new SpendTally());
+  const spent = new SpendTally(runs);
   let made = runs.filter((run) => !isExcluded(run)).length;
   const names = distinct(models.map(({ name }) => name)).join(", ");
   progress(

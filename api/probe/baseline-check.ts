@@ -64,10 +64,8 @@ export async function chooseBaselineCheck(
   }
   if (tokenBudget !== undefined && !countsTokens)
     throw new InputError("--token-budget needs definitions. Add it to --only.");
-  if (!against)
-    return failOn.length > 0 || tokenBudget !== undefined
-      ? { accept, level, severity, tokenBudget, ignore }
-      : undefined;
+  const check = { accept, level, severity, tokenBudget, ignore };
+  if (!against) return failOn.length > 0 || tokenBudget !== undefined ? check : undefined;
   const baseline = await readBaseline(against, accept, paths);
-  return { baseline, accept, level: level ?? "model-visible", severity, tokenBudget, ignore };
+  return { ...check, baseline, level: level ?? "model-visible" };
 }

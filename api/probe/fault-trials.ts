@@ -1,9 +1,10 @@
 import { MCP, probeFaultConditions, SHORT_TIMEOUT_MS } from "../../client/conditions/built-in.js";
-import { crossed, type FaultChoices } from "../../client/conditions/cross.js";
+import { crossed } from "../../client/conditions/cross.js";
 import { EFFECTS } from "../../client/faults/kinds/index.js";
 import { wireOf, worksOn } from "../../client/faults/wires.js";
 import { type Condition, type Fault, isBuiltIn } from "../../rig/core/condition.js";
 import type { FaultTrial } from "../../rig/probe/faults.js";
+import type { ProbeSettings } from "./options.js";
 
 /** Of the probe's three calls, so that one comes before the fault and one after. */
 const MIDDLE_CALL = 2;
@@ -19,15 +20,8 @@ function everyFault(base: Condition): string[] {
 }
 
 /** The study's five on the built-in server, unless options or the user's own servers ask for more. */
-export function faultTrials(
-  paths: Condition[],
-  {
-    fault,
-    recovery,
-    condition,
-    timeout: timeoutMs = SHORT_TIMEOUT_MS,
-  }: FaultChoices & { condition?: string[]; timeout?: number },
-): FaultTrial[] {
+export function faultTrials(paths: Condition[], settings: ProbeSettings): FaultTrial[] {
+  const { fault, recovery, condition, timeout: timeoutMs = SHORT_TIMEOUT_MS } = settings;
   const builtIn = paths.every(isBuiltIn);
   if (builtIn && !fault && !recovery)
     return probeFaultConditions(timeoutMs).map((condition) => ({ path: MCP.name, condition }));

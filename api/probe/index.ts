@@ -25,15 +25,12 @@ function chooseParts(
     throw new InputError(
       "Faults need a call to break, which is made three times for each. Name one with --call.",
     );
-  if (
-    hasCalls &&
-    only?.every((part) => part === "definitions" || (part === "faults" && !userServers))
-  ) {
+  const callsNone = (part: Part): boolean =>
+    part === "definitions" || (part === "faults" && !userServers);
+  if (hasCalls && only?.every(callsNone))
     warn("No tool is called, as --only has neither calls nor latency.");
-  }
-  if (userServers && !hasCalls && only?.includes("calls")) {
+  if (userServers && !hasCalls && only?.includes("calls"))
     warn("No tool is called. Name some with --call or --calls, or pass --call-read-only.");
-  }
   return only;
 }
 
@@ -54,11 +51,8 @@ export function probe(options: ProbeOptions): Promise<Probe> {
     const given = userServers ? givenValues(targets, {}, settings) : [];
     const request = await chooseCalls(settings, given);
     const only = chooseParts(settings, userServers, request !== undefined);
-    const check = await chooseBaselineCheck(
-      settings,
-      conditions.map(({ name }) => name),
-      only?.includes("definitions") ?? true,
-    );
+    const names = conditions.map(({ name }) => name);
+    const check = await chooseBaselineCheck(settings, names, only?.includes("definitions") ?? true);
     if (settings.out) prepareFolder(settings.out);
     const result = await takeProbe(settings, { conditions, targets, request, only, check });
     settings.signal.throwIfAborted();

@@ -52,12 +52,11 @@ const eachOnce = (conditions: Condition[]): Condition[] =>
 
 /** With several, each is added to the name. */
 function withPeople(base: Condition, people: string[] | undefined): Condition[] {
-  return (
-    people?.map((given) => {
-      const person = pickName("person", given, personSchema.options);
-      return { ...(people.length > 1 ? derived(base, `${base.name}+${person}`) : base), person };
-    }) ?? [base]
-  );
+  if (!people) return [base];
+  return people.map((given) => {
+    const person = pickName("person", given, personSchema.options);
+    return { ...(people.length > 1 ? derived(base, `${base.name}+${person}`) : base), person };
+  });
 }
 
 /** Under --fault or --recovery, each condition is followed by what they make of it, as its baseline. */

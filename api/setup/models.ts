@@ -91,11 +91,9 @@ export async function chooseModels(
       models.length > 1 && (model === SCRIPTED || priceOf(prices, model)?.effort === false);
     if (takesNone && efforts.length > 0)
       settings.warn(`${model} takes no effort setting, so it runs without.`);
-    for (const effort of takesNone || efforts.length === 0
-      ? [undefined]
-      : efforts.slice(0, model === SCRIPTED ? 1 : undefined)) {
+    const wanted = takesNone ? [] : efforts.slice(0, model === SCRIPTED ? 1 : undefined);
+    for (const effort of wanted.length > 0 ? wanted : [undefined])
       chosen.push(await chooseModel({ ...settings, model, effort }, suite, unused));
-    }
   }
   return chosen;
 }

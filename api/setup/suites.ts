@@ -32,10 +32,8 @@ export async function chooseSuite(given: string, seed?: number): Promise<ChosenS
       `${resolve(given)} doesn't exist. Give --suite a file, or a built-in suite's name.`,
     );
   if (!/\.[cm]?[jt]s$/.test(given)) {
-    return {
-      suite: await (await import("../../rig/input/tasks-file.js")).loadTasksFile(given),
-      fromFile: true,
-    };
+    const { loadTasksFile } = await import("../../rig/input/tasks-file.js");
+    return { suite: await loadTasksFile(given), fromFile: true };
   }
   const { checkTools, loadSuiteModule } = await import("../../rig/input/suite-module.js");
   const suite = await withEnv(await loadSuiteModule(given));

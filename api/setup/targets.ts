@@ -6,6 +6,7 @@ import { serverSchema, type Target } from "../../client/targets/target.js";
 import { type Condition, isBuiltIn, serverOf } from "../../rig/core/condition.js";
 import { type AccessOptions, headerSecrets } from "../../rig/models/access.js";
 import { readAccess } from "../../rig/models/key.js";
+import { distinct } from "../../rig/util/collections.js";
 import { InputError, pickByName } from "../../rig/util/errors.js";
 import type { Settings } from "../options/parse.js";
 import { commaList, listOf, names, REPEATABLE, text } from "../options/values.js";
@@ -80,9 +81,7 @@ export function throwIfAnyInvalid(targets: Target[]): void {
 export function pickConditions(names: string[], offered: Condition[]): Condition[] {
   const all = (name: string): boolean =>
     name === "all" && offered.every((each) => each.name !== name);
-  return [
-    ...new Set(
-      names.flatMap((name) => (all(name) ? offered : [pickByName("condition", name, offered)])),
-    ),
-  ];
+  return distinct(
+    names.flatMap((name) => (all(name) ? offered : [pickByName("condition", name, offered)])),
+  );
 }

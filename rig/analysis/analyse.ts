@@ -108,13 +108,9 @@ export function stoppingReason(
     accuracyAlone(pairWithBaselines(poolRuns(alike).pools, { baseline }).poolPairs, margin),
   );
   const results = sections.flat();
-  const open =
-    results.length === 0 ||
-    sections.some((some) => some.length === 0) ||
-    results.some(
-      (each) => (each.verdict ?? each.withExcluded ?? "inconclusive") === "inconclusive",
-    );
-  if (open) return undefined;
+  if (results.length === 0 || sections.some((some) => some.length === 0)) return undefined;
+  const verdicts = results.map((each) => each.verdict ?? each.withExcluded ?? "inconclusive");
+  if (verdicts.includes("inconclusive")) return undefined;
   return results.every(({ verdict }) => verdict) ? "decided" : "withheld";
 }
 

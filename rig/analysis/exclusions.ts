@@ -7,8 +7,8 @@ import { groupBy } from "../util/collections.js";
 import type { Judgement } from "./stats/verdict.js";
 import type { Pair } from "./units.js";
 
-/** How the excluded runs are supposed to have gone: wrong and very long, or correct and very short. */
-export type Supposing = "badly" | "well";
+/** How the excluded runs are assumed to have gone: wrong and very long, or correct and very short. */
+export type Assumption = "badly" | "well";
 
 export const placeOf = ({ batch, planIndex, id }: Run): string => `${batch} ${planIndex ?? id}`;
 

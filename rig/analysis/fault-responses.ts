@@ -3,17 +3,10 @@ import type { Run } from "../records/run.js";
 import { type Rate, rateOf } from "./shares.js";
 import { meanOf } from "./units.js";
 
-export type FaultResponseRates = Record<
-  | FaultResponse["ending"]
-  | "repeatedCall"
-  | "wroteTwice"
-  | "mayHaveWrittenTwice"
-  | "mentionsFailure",
-  Rate | null
-> & {
-  /** Per run. */
-  wastedCalls: number;
-};
+type Counted = FaultResponse["ending"] | Exclude<keyof FaultResponse, "ending" | "wastedCalls">;
+
+/** `wastedCalls` is per run. */
+export type FaultResponseRates = Record<Counted, Rate | null> & { wastedCalls: number };
 
 /** Over the runs that met a fault. Null if none did. */
 export function faultResponseRates(runs: Run[]): FaultResponseRates | null {

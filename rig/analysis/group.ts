@@ -69,7 +69,7 @@ export interface Group extends RowName, SuiteMetrics {
 }
 
 /** One unknown value makes the mean unknown: leaving it out would give a plausible wrong number. */
-function meanOf(runs: Run[], read: (run: Run) => number | null): number | null {
+function knownMeanOf(runs: Run[], read: (run: Run) => number | null): number | null {
   const values = runs.map(read).filter((value) => value !== null);
   return runs.length > 0 && values.length === runs.length ? sum(values) / runs.length : null;
 }
@@ -134,13 +134,13 @@ export function summarise({ runs: all, variant }: Pool): Group {
     accuracy: rateOf(runs, (run) => run.correct),
     checks: checkShares(runs),
     ...suiteMetricsOf(runs, lostAmong(all)),
-    turns: meanOf(runs, (run) => run.turns),
-    toolCalls: meanOf(runs, (run) => run.toolCalls),
-    toolErrors: meanOf(runs, (run) => run.toolErrors),
-    peakContext: usedTokens ? meanOf(runs, (run) => run.peakContext) : null,
-    tokens: meanOf(runs, tokensOf),
-    costUsd: meanOf(runs, (run) => run.costUsd),
-    uncachedCostUsd: meanOf(runs, totalUncachedUsd),
+    turns: knownMeanOf(runs, (run) => run.turns),
+    toolCalls: knownMeanOf(runs, (run) => run.toolCalls),
+    toolErrors: knownMeanOf(runs, (run) => run.toolErrors),
+    peakContext: usedTokens ? knownMeanOf(runs, (run) => run.peakContext) : null,
+    tokens: knownMeanOf(runs, tokensOf),
+    costUsd: knownMeanOf(runs, (run) => run.costUsd),
+    uncachedCostUsd: knownMeanOf(runs, totalUncachedUsd),
     msPerCall: calls > 0 ? sum(runs.map((run) => run.toolMs)) / calls : null,
     medianCallMs: callMs.length > 0 ? median(callMs) : null,
     stops: Object.fromEntries(stops),

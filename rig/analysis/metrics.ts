@@ -1,7 +1,7 @@
 import { isExcluded } from "../records/record.js";
 import { type Run, tokensOf, totalUncachedUsd } from "../records/run.js";
 import { groupBy, sum } from "../util/collections.js";
-import type { Supposing } from "./exclusions.js";
+import type { Assumption } from "./exclusions.js";
 import { bettingSequence } from "./stats/betting.js";
 import { scoreInterval } from "./stats/bounded-mean.js";
 import { type Estimator, widened } from "./stats/interval.js";
@@ -58,7 +58,7 @@ export interface AmountData {
 }
 
 /** Far from any real amount. How far doesn't matter to a typical ratio. */
-const SUPPOSED = { badly: 1e12, well: 1e-12 };
+const ASSUMED_AMOUNTS = { badly: 1e12, well: 1e-12 };
 
 const inOrderMade = (runs: Run[]): Run[] =>
   runs.toSorted(
@@ -68,17 +68,10 @@ const inOrderMade = (runs: Run[]): Run[] =>
 
 /** Each side's amount for each unit. */
 function amountsOf({ unit, pairs }: Units, read: (run: Run) => number): [number[], number[]] {
-  return [0, 1].map((side) =>
-    pairs.flatMap((pair) =>
-      unit === "run"
-        ? inOrderMade(pair[side] as Run[]).map(read)
-        : meanOf(pair[side] as Run[], read),
-    ),
-  ) as [number[], number[]];
+  const of = (runs: Run[]): number[] =>
+    unit === "run" ? inOrderMade(runs).map(read) : [meanOf(runs, read)];
+  return [pairs.flatMap(([ours]) => of(ours)), pairs.flatMap(([, theirs]) => of(theirs))];
 }
-
-const typicalOf = (units: Units, [a, b]: [number[], number[]]): Estimator =>
-  typicalRatio(a.slice(0, countOf(units)), b.slice(0, countOf(units)), units.sequential);
 
 const pricesIn = ({ pairs }: Units): number =>
   groupBy(
@@ -86,11 +79,11 @@ const pricesIn = ({ pairs }: Units): number =>
     (run) => run.price,
   ).length;
 
-/** With `supposing`, the units hold excluded runs too. */
-export function amountData(amount: Amount, units: Units, supposing?: Supposing): AmountData {
+/** With `assumption`, the units hold excluded runs too. */
+export function amountData(amount: Amount, units: Units, assumption?: Assumption): AmountData {
   const { unit, pairs, sequential } = units;
   const read = (run: Run): number | null =>
-    supposing && isExcluded(run) ? SUPPOSED[supposing] : AMOUNTS[amount](run);
+    assumption && isExcluded(run) ? ASSUMED_AMOUNTS[assumption] : AMOUNTS[amount](run);
   if (pairs.some((pair) => pair.some((side) => side.some((run) => read(run) === null))))
     return { difference: null, estimator: "unknown" };
   if ((amount === "cost" || amount === "uncachedCost") && pricesIn(units) > 1)
@@ -99,13 +92,14 @@ export function amountData(amount: Amount, units: Units, supposing?: Supposing):
   const difference = sum(b) > 0 ? sum(a) / a.length / (sum(b) / b.length) - 1 : null;
   const ofMeans = logRatio(a, b, { paired: unit !== "run", sequential });
   if (!ofMeans) return { difference, estimator: "a mean of zero" };
-  if (countOf(units) < FEWEST_FOR_A_RATIO)
+  const count = countOf(units);
+  if (count < FEWEST_FOR_A_RATIO)
     return { difference, estimator: `under ${FEWEST_FOR_A_RATIO} units` };
-  const typical = typicalOf(units, [a, b]);
+  const typical = typicalRatio(a.slice(0, count), b.slice(0, count), sequential);
   return {
     difference,
     typical: typical(1).difference,
     // A typical task that is cheaper is no good news if a few others have made the whole bill larger.
-    estimator: supposing ? typical : widened(ofMeans, typical),
+    estimator: assumption ? typical : widened(ofMeans, typical),
   };
 }

@@ -4,7 +4,7 @@ import { isExcluded, missedItsFaults } from "../records/record.js";
 import type { Run } from "../records/run.js";
 import { compact, sum } from "../util/collections.js";
 import { plural } from "../util/text.js";
-import { lostRuns, placeOf, type Supposing, standsIn } from "./exclusions.js";
+import { type Assumption, lostRuns, placeOf, standsIn } from "./exclusions.js";
 import { type Amount, type AmountData, accuracyEstimator, amountData } from "./metrics.js";
 import { type Judgement, judge, type Rules, type Verdict } from "./stats/verdict.js";
 import { having } from "./suite-metrics.js";
@@ -40,7 +40,7 @@ export interface Sample {
   /** Why the two can't be compared, if they can't. */
   withheld?: string;
   /** They can't only because one side has no counted run. */
-  allExcluded?: boolean;
+  allExcluded: boolean;
   /** The share of the tasks that count, if not all do. */
   applies?: number;
 }
@@ -55,15 +55,9 @@ export function sampleOf(sides: Pair, withheld?: string): Sample {
   const counted = sides.map((runs) => runs.filter((run) => !isExcluded(run))) as Pair;
   const units = unitsOf(...counted);
   const lost = lostRuns(sides);
-  if (!withheld && counted.some((runs) => runs.length === 0))
-    return {
-      counted,
-      lost,
-      units,
-      withheld: "one side's runs were all excluded",
-      allExcluded: true,
-    };
-  return { counted, lost, units, withheld: withheld ?? whyNoVerdict(units) };
+  const allExcluded = !withheld && counted.some((runs) => runs.length === 0);
+  const why = allExcluded ? "one side's runs were all excluded" : whyNoVerdict(units);
+  return { counted, lost, units, withheld: withheld ?? why, allExcluded };
 }
 
 /** The same two rows, with a yes in one of the suite's metrics taken for a correct run. */
@@ -103,17 +97,17 @@ function needsOf(scale: number, { units, applies = 1 }: Sample): Result["needs"]
 }
 
 interface Measure extends Rules {
-  dataOf(units: Units, supposing?: Supposing): AmountData;
-  /** What excluded runs are said to be, under each supposition. */
-  words: Record<Supposing, string>;
+  dataOf(units: Units, assumption?: Assumption): AmountData;
+  /** What excluded runs are said to be, under each assumption. */
+  words: Record<Assumption, string>;
 }
 
-function withLost({ counted, lost }: Sample, supposing: Supposing): Units {
+function withLost({ counted, lost }: Sample, assumption: Assumption): Units {
   const sides = lost.map((runs, side) => {
     const places = new Set(runs.map(placeOf));
     return [
       ...(counted[side] as Run[]).filter((run) => !places.has(placeOf(run))),
-      ...runs.map((run) => ({ ...run, correct: supposing === "well" })),
+      ...runs.map((run) => ({ ...run, correct: assumption === "well" })),
     ];
   });
   return unitsOf(...(sides as Pair));
@@ -126,10 +120,10 @@ function judgeAll(data: AmountData[], rules: Rules, project: boolean): (Judgemen
   return estimators.map((estimator) => (estimator ? judgements.shift() : undefined));
 }
 
-function supposedData(sample: Sample, measure: Measure, supposing: Supposing): AmountData {
-  const units = withLost(sample, supposing);
+function assumedData(sample: Sample, measure: Measure, assumption: Assumption): AmountData {
+  const units = withLost(sample, assumption);
   return units.pairs.length > 0
-    ? measure.dataOf(units, supposing)
+    ? measure.dataOf(units, assumption)
     : { difference: null, estimator: "no task in common" };
 }
 
@@ -140,23 +134,23 @@ function resultsFor(all: Sample[], measure: Measure, project: boolean): Result[]
   );
   const judgements = judgeAll(data, measure, project);
   const hasLost = ({ lost }: Sample): boolean => lost.some((runs) => runs.length > 0);
-  const supposed = (all.some(hasLost) ? (["badly", "well"] as const) : []).map((supposing) => {
+  const assumed = (all.some(hasLost) ? (["badly", "well"] as const) : []).map((assumption) => {
     const withThem = all.map((sample, index) =>
       (judgements[index] || sample.allExcluded) && hasLost(sample)
-        ? supposedData(sample, measure, supposing)
+        ? assumedData(sample, measure, assumption)
         : (data[index] as AmountData),
     );
-    return { supposing, judgements: judgeAll(withThem, measure, false) };
+    return { assumption, judgements: judgeAll(withThem, measure, false) };
   });
   return all.map((sample, index): Result => {
     const { difference, typical, estimator } = data[index] as AmountData;
     const none = { difference, low: null, high: null, verdict: null };
     const judgement = judgements[index];
-    const hidesWorse = hasLost(sample) && supposed[0]?.judgements[index]?.verdict === "worse";
+    const hidesWorse = hasLost(sample) && assumed[0]?.judgements[index]?.verdict === "worse";
     if (!judgement)
       return { ...none, withheld: String(estimator), ...(hidesWorse && { withExcluded: "worse" }) };
     const { scale, ...result } = judgement;
-    for (const { supposing, judgements } of hasLost(sample) ? supposed : []) {
+    for (const { assumption, judgements } of hasLost(sample) ? assumed : []) {
       const other = judgements[index];
       if (!other || result.verdict === "inconclusive") continue;
       result.withinMargin &&= other.withinMargin;
@@ -165,7 +159,7 @@ function resultsFor(all: Sample[], measure: Measure, project: boolean): Result[]
       return {
         ...none,
         difference: result.difference,
-        withheld: `it would be ${other.verdict}, not ${result.verdict}, if the excluded runs had been ${measure.words[supposing]} (${plural(ours.length, "run")}, and ${theirs.length} of the baseline's)`,
+        withheld: `it would be ${other.verdict}, not ${result.verdict}, if the excluded runs had been ${measure.words[assumption]} (${plural(ours.length, "run")}, and ${theirs.length} of the baseline's)`,
         withExcluded: other.verdict,
       };
     }
@@ -192,7 +186,7 @@ export function accuracyResults(all: Sample[], margin: number, project = true): 
 }
 
 export function amountResults(all: Sample[], amount: Amount, margin: number): Result[] {
-  const dataOf: Measure["dataOf"] = (units, supposing) => amountData(amount, units, supposing);
+  const dataOf: Measure["dataOf"] = (units, assumption) => amountData(amount, units, assumption);
   const words = { badly: "very long", well: "very short" };
   return resultsFor(all, { margin, good: -1, dataOf, words }, true);
 }

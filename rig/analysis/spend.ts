@@ -11,6 +11,10 @@ export class SpendTally {
   private knownUsd = 0;
   private unpriced = 0;
 
+  constructor(costs: Pick<Run, "costUsd">[]) {
+    for (const each of costs) this.add(each);
+  }
+
   add({ costUsd }: Pick<Run, "costUsd">): this {
     if (costUsd === null) this.unpriced += 1;
     else this.knownUsd += costUsd;
@@ -38,9 +42,6 @@ export interface Spend {
 /** Sums of the same bills differ by rounding. */
 const NEGLIGIBLE_USD = 1e-7;
 
-const tallyOf = (costs: Pick<Run, "costUsd">[]): SpendTally =>
-  costs.reduce((tally, each) => tally.add(each), new SpendTally());
-
 export function spendOf(runs: Run[], logged: ReadonlyMap<string, BatchSpend>): Spend {
   const modelOf = (run: Run): string => run.servedModel ?? run.model;
   const recorded = new Map<string, number>();
@@ -58,11 +59,11 @@ export function spendOf(runs: Run[], logged: ReadonlyMap<string, BatchSpend>): S
       model: modelOf(same[0]),
       runs: same.length,
       usage: same.map((run) => run.usage).reduce(addUsage),
-      cost: tallyOf(same),
+      cost: new SpendTally(same),
     })),
-    billed: tallyOf(bills),
+    billed: new SpendTally(bills),
     unrecordedUsd: unrecorded > NEGLIGIBLE_USD ? unrecorded : 0,
     unanswered: unanswered.length,
-    atMost: tallyOf(bills).add({ costUsd: sum(unanswered) }),
+    atMost: new SpendTally(bills).add({ costUsd: sum(unanswered) }),
   };
 }

@@ -55,15 +55,15 @@ function pairUp(
   return { pairs, unpaired: all.length - pairs.length };
 }
 
-const forksWithSources = (pair: Pair): Pair[] =>
+const forksWithParents = (pair: Pair): Pair[] =>
   pair.some((side) => side.some((run) => run.fork)) ? pairUp(pair, familyOf).pairs : [];
 
 const blocksOf = (pair: Pair): Pair[] =>
   pairUp(pair, ({ batch, repeat }) => `${batch} ${repeat}`).pairs;
 
-/** One task's runs, one against one: forks with their sources, else by block, else in order. */
+/** One task's runs, one against one: forks with their parents, else by block, else in order. */
 export function matched(pair: Pair): [Run, Run][] {
-  const forks = forksWithSources(pair);
+  const forks = forksWithParents(pair);
   const found = forks.length > 0 ? forks : blocksOf(pair);
   if (found.length > 0) return found.map(([[a], [b]]) => [a as Run, b as Run]);
   return pair[0].slice(0, pair[1].length).map((run, index) => [run, pair[1][index] as Run]);
@@ -79,7 +79,7 @@ export function unitsOf(condition: Run[], baseline: Run[]): Units {
   const about = { tasks, unpaired, sequential };
   const [only] = tasks;
   if (!only || tasks.length > 1) return { unit: "task", pairs: tasks, ...about };
-  if (!sequential && forksWithSources(only).length === 0)
+  if (!sequential && forksWithParents(only).length === 0)
     return { unit: "run", pairs: tasks, ...about };
   return { unit: "pair", pairs: matched(only).map(([a, b]) => [[a], [b]]), ...about };
 }

@@ -13,12 +13,11 @@ import { labelOf } from "./labels.js";
 import type { Pool } from "./pooling.js";
 
 function faultWarnings(groups: Group[]): string[] {
-  return groups
-    .filter(({ n, faultFired }) => n > 0 && faultFired?.count === 0)
-    .map(
-      (group) =>
-        `The fault of ${labelOf(group)} never fired, so that row says nothing about it. Move it earlier with --fault-at.`,
-    );
+  const unfired = groups.filter(({ n, faultFired }) => n > 0 && faultFired?.count === 0);
+  return unfired.map(
+    (group) =>
+      `The fault of ${labelOf(group)} never fired, so that row says nothing about it. Move it earlier with --fault-at.`,
+  );
 }
 
 function cutWarnings(runs: Run[]): string[] {

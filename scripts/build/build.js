@@ -30,12 +30,12 @@ if (!isInstalled) {
   );
 }
 
-const sources = JSON.parse(readFileSync(join(root, "tsconfig.json"), "utf8")).include.flatMap(
+const sourceFiles = JSON.parse(readFileSync(join(root, "tsconfig.json"), "utf8")).include.flatMap(
   (folder) =>
     readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)),
 );
 // The bundle holds the SDKs, so it must never be older than the versions that a probe reports.
-const inputs = ["tsconfig.json", "node_modules/.package-lock.json", ...sources];
+const inputs = ["tsconfig.json", "node_modules/.package-lock.json", ...sourceFiles];
 if (inputs.some((path) => changedAt(path) >= changedAt(STAMP))) {
   // All of it, or the output of a file that has since been moved would still be there, and be packed.
   rmSync(join(root, "dist"), { recursive: true, force: true });

@@ -38,12 +38,8 @@ export function define(command: Command): void {
     .argument("[corpus]", "a YAML or JSON file (default: the bundled one)")
     .action(async (corpus?: string) => {
       const { json, ...options } = typedFlags(command);
-      const result = await guardrail({
-        ...options,
-        corpus,
-        ...TO_STDERR,
-        signal: abortOnInterrupt(),
-      });
+      const signal = abortOnInterrupt();
+      const result = await guardrail({ ...options, corpus, ...TO_STDERR, signal });
       print(json ? toJson(result) : toMarkdown(tables(result)));
     });
 }

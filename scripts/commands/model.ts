@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { z } from "zod";
 import { text, wholeNumber } from "../../api/options/values.js";
 import { requireLlama } from "../../rig/models/local/llama.js";
 import { requireFreePort, serveModel } from "../../rig/models/local/serve.js";
@@ -9,13 +10,14 @@ import { abortOnInterrupt } from "../terminal/interrupt.js";
 import { log, print } from "../terminal/output.js";
 import { stdoutLost } from "../terminal/streams.js";
 
-interface Flags {
-  weights?: string;
-  store: string;
-  port: number;
-}
+const shape = {
+  weights: text.optional(),
+  store: text.default(".wirerig/models"),
+  port: wholeNumber(1, 65535).default(8080),
+};
 
-async function model(extra: string[], { weights: path, store, port }: Flags): Promise<void> {
+async function model(extra: string[], flags: z.output<z.ZodObject<typeof shape>>): Promise<void> {
+  const { weights: path, store, port } = flags;
   const signal = abortOnInterrupt();
   const job = { signal, progress: (message: string) => log(`model: ${message}`) };
   await requireLlama(signal);
@@ -37,12 +39,7 @@ const FLAGS = {
 };
 
 export function define(command: Command): void {
-  const port = wholeNumber(1, 65535).default(8080);
-  addFlags(
-    command,
-    { weights: text.optional(), store: text.default(".wirerig/models"), port },
-    FLAGS,
-  )
+  addFlags(command, shape, FLAGS)
     .description("Serve a small tool-calling model on loopback, with llama.cpp")
     .argument("[llama-args...]", "more flags for llama-server, after --")
     .action(model);

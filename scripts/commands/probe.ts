@@ -53,11 +53,8 @@ async function show(result: Probe, format: Format): Promise<void> {
   if (format === "json" || format === "junit") result.warnings?.forEach(warn);
 }
 
-async function action({
-  json,
-  format,
-  ...options
-}: ProbeOptions & { json?: boolean; format: Format }): Promise<void> {
+async function action(flags: ProbeOptions & { json?: boolean; format: Format }): Promise<void> {
+  const { json, format, ...options } = flags;
   const call = probe({ ...options, ...TO_STDERR, signal: abortOnInterrupt() });
   const result = await shown(call, (made) => show(made, json ? "json" : format));
   failOn(failuresOf(result));

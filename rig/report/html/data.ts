@@ -1,4 +1,4 @@
-// What the page's script is handed. It imports nothing, since page/ is compiled for a browser.
+// What the page's script is handed. It imports nothing, since browser/ is compiled for a browser.
 
 interface Labelled {
   label: string;

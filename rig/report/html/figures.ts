@@ -46,10 +46,9 @@ export function probeLatency({ paths }: Probe): LatencyFigure[] {
   const rows = paths.flatMap(latencyRows).slice(0, MOST_LATENCY_ROWS);
   return latencyFigure(
     rows.flatMap(({ path, call, calls = 0, quantilesMs: quantiles }) => {
+      if (!quantiles || calls <= 1) return [];
       const label = call ? `${path}, ${call}` : path;
-      return quantiles && calls > 1
-        ? { label, detail: `${decimal(calls, 0)} calls`, quantiles }
-        : [];
+      return { label, detail: `${decimal(calls, 0)} calls`, quantiles };
     }),
   );
 }

@@ -1,4 +1,4 @@
-// One file that needs no network. Its tables read without a script; its plots and runs need the one in page/.
+// One file that needs no network. Its tables read without a script; its plots and runs need the one in browser/.
 import { createHash } from "node:crypto";
 import { renderToString } from "preact-render-to-string";
 import type { Report } from "../../analysis/analyse.js";

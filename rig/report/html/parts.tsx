@@ -44,11 +44,8 @@ function Table({ header, rows }: Part & { kind: "table" }): VNode {
 export const partViews = (parts: Part[]): VNode[] =>
   parts.map((part) => {
     if (part.kind === "table") return <Table {...part} />;
-    return part.kind === "heading" ? (
-      <h4>{printable(part.text)}</h4>
-    ) : (
-      <p>{printable(part.text)}</p>
-    );
+    if (part.kind === "heading") return <h4>{printable(part.text)}</h4>;
+    return <p>{printable(part.text)}</p>;
   });
 
 /** The page's script draws it. */

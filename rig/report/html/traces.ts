@@ -101,7 +101,7 @@ function runView(record: RunRecord, sampled: Sampled, room: number): RunView {
 }
 
 export interface Traced extends Traces {
-  /** Whole, by their hash. */
+  /** Uncut, by their hash. */
   definitions: Map<string, RunRecord["tools"]>;
 }
 

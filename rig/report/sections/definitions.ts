@@ -2,6 +2,7 @@ import { isBuiltIn } from "../../core/condition.js";
 import { hasDollars, sharesTools, tokenGrowth } from "../../probe/facts.js";
 import type { Cause, Change, PathProbe, Price, Tokens } from "../../probe/format.js";
 import { groupBy } from "../../util/collections.js";
+import { sameJson } from "../../util/json.js";
 import { plural, someOf } from "../../util/text.js";
 import { capped } from "../capped.js";
 import { type Column, decimal, heading, NONE, note, type Part, table } from "../document.js";
@@ -52,7 +53,7 @@ export function growth(path: PathProbe, baseline: PathProbe): string {
 function changeTables(path: PathProbe, baseline: PathProbe, earlier: PathProbe[]): Part[] {
   const { name, changes = [], tokens } = path;
   if (changes.length === 0 || !sharesTools(path, baseline)) return [];
-  const twin = earlier.find((other) => JSON.stringify(other.tools) === JSON.stringify(path.tools));
+  const twin = earlier.find((other) => sameJson(other.tools, path.tools));
   if (twin) return [note(`${name} hands the model the same bytes as ${twin.name}.`)];
   return [
     note(
@@ -104,14 +105,10 @@ export function definitionTables(paths: PathProbe[], price: Price | undefined): 
   const tokens = counted[0]?.tokens;
   if (!baseline || !tokens) return [];
   const { counter, estimate } = tokens;
-  const sameBytes = (path: PathProbe): string =>
-    path === baseline
-      ? "baseline"
-      : path.identical === undefined
-        ? NONE
-        : path.identical
-          ? "yes"
-          : "no";
+  const sameBytes = (path: PathProbe): string => {
+    if (path === baseline) return "baseline";
+    return path.identical === undefined ? NONE : path.identical ? "yes" : "no";
+  };
   // A built-in path is shown by its changes alone, as every one has the same tools.
   const isUserServer = (path: PathProbe): boolean =>
     path.source !== undefined && !isBuiltIn({ path: path.source });

@@ -34,11 +34,11 @@ function unstableNotes(rows: ReplayRow[]): Part[] {
     ([each]) =>
       `${`${each.tool} ${each.pointer}`.trim()}${"after" in each ? ` (${describeEdit({ kind: "changed", ...each })})` : ""}`,
   );
-  const whole = all.filter((each) => each.whole).length;
+  const uncomparable = all.filter((each) => each.whole).length;
   return notes(
     `Unstable, and so not compared: ${someOf(places)}. These differ with no change of path.`,
-    whole > 0 &&
-      `Warning: ${plural(whole, "whole result")} could not be compared. The baseline may have changed since it was recorded, or its state may need --reset.`,
+    uncomparable > 0 &&
+      `Warning: ${plural(uncomparable, "whole result")} could not be compared. The baseline may have changed since it was recorded, or its state may need --reset.`,
   );
 }
 

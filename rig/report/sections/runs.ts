@@ -1,6 +1,5 @@
 import type { Section } from "../../analysis/analyse.js";
-import type { Group } from "../../analysis/group.js";
-import { namesAcross } from "../../analysis/group.js";
+import { type Group, namesAcross } from "../../analysis/group.js";
 import { faultsOf, labelOf, stopsOf } from "../../analysis/labels.js";
 import { SCRIPTED } from "../../models/scripted.js";
 import { distinct, groupBy } from "../../util/collections.js";
@@ -30,16 +29,14 @@ function cost(group: Group, amount: number | null): string {
   return amount > 0 && amount < 0.001 ? amount.toPrecision(2) : decimal(amount, 4);
 }
 
-function forkNotes(groups: Group[]): Part[] {
-  return groups.flatMap((group) => {
-    if (!group.forkSavedTokens) return [];
-    const { count, of } = group.forkSavedTokens;
-    const saved =
-      count > 0
-        ? `Forking saved ${decimal((100 * count) / of, 1)}% of their tokens (${decimal(count, 0)} of ${decimal(of, 0)}). Cost USD leaves those out.`
-        : "Forking saved no tokens.";
-    return [note(`The runs of ${labelOf(group)} are forks. ${saved}`)];
-  });
+function forkNotes(group: Group): Part[] {
+  if (!group.forkSavedTokens) return [];
+  const { count, of } = group.forkSavedTokens;
+  const saved =
+    count > 0
+      ? `Forking saved ${decimal((100 * count) / of, 1)}% of their tokens (${decimal(count, 0)} of ${decimal(of, 0)}). Cost USD leaves those out.`
+      : "Forking saved no tokens.";
+  return [note(`The runs of ${labelOf(group)} are forks. ${saved}`)];
 }
 
 function outcomes(groups: Group[]): Part {
@@ -116,7 +113,7 @@ export const outcomeTables = ({ groups }: Section): Part[] => [
   note("Means per run. ms per call is the time spent waiting for tools, over the calls made."),
   means(groups),
   ...priceNotes(groups),
-  ...forkNotes(groups),
+  ...groups.flatMap(forkNotes),
 ];
 
 export const runTables = (section: Section): Part[] => [

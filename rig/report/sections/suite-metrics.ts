@@ -1,5 +1,4 @@
-import type { Group } from "../../analysis/group.js";
-import { namesAcross } from "../../analysis/group.js";
+import { type Group, namesAcross } from "../../analysis/group.js";
 import { labelOf } from "../../analysis/labels.js";
 import { compact, distinct } from "../../util/collections.js";
 import { asTitle, plural } from "../../util/text.js";

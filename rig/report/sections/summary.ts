@@ -165,13 +165,14 @@ function probeStatements({ suite, paths, gate, warnings = [] }: Probe): Statemen
   });
   const against = gate?.against ? ` against ${gate.against}` : "";
   const outcome = gate?.passed ? "passed" : "failed";
-  return [
-    ...(gate
-      ? [{ label: outcome, text: [`The gate${against} ${outcome}.`, ...gate.failures].join(" ") }]
-      : []),
+  return compact([
+    gate && {
+      label: outcome,
+      text: [`The gate${against} ${outcome}.`, ...gate.failures].join(" "),
+    },
     ...paths.flatMap((path) => pathStatement(path, paths[0] as PathProbe, suite !== undefined)),
     ...[...errors, ...warnings].map(warning),
-  ];
+  ]);
 }
 
 /** What is worse, or has failed, comes first. */
