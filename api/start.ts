@@ -3,7 +3,7 @@ import { PLAIN_CONDITIONS, STUDY_CONDITIONS } from "../client/conditions/built-i
 import { SCRIPTED } from "../rig/models/scripted.js";
 import { openRecordFile } from "../rig/records/append.js";
 import { loadFormat } from "../rig/report/formats/index.js";
-import { RigFailure } from "../rig/util/errors.js";
+import { InputError, RigFailure } from "../rig/util/errors.js";
 import { replaceFile } from "../rig/util/files.js";
 import { planExperiment } from "./experiment/plan.js";
 import { resultsOf } from "./experiment/results.js";
@@ -30,6 +30,10 @@ export function start(
     const { suite, seed, model, baseUrl, modelHeader, prices, out, signal } = settings;
     const condition = STUDY_CONDITIONS.map(({ name }) => name);
     const experiment = await planExperiment({ ...settings, condition, keepRecords: false });
+    if (experiment.plan.models.length > 1)
+      throw new InputError(
+        "start takes one --model and one --effort. For several, use experiment.",
+      );
     const file = openRecordFile(out);
     const probed = await probe({
       ...{ suite, seed, baseUrl, modelHeader, prices, out, signal },

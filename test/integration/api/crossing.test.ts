@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { cli } from "../../support/cli.js";
 import { experiment, inEmptyFolders } from "../../support/library.js";
 import { call, reply, startMessagesServer, text } from "../../support/messages-server.js";
 import { fileWith, mock } from "../../support/mock-servers.js";
@@ -20,6 +21,13 @@ test("an experiment takes a list of models, and one of efforts", async () => {
     "other low",
     "other high",
   ]);
+});
+
+test("start refuses several models, before anything is spent", async () => {
+  const { url, requests } = await startMessagesServer(() => reply([text("A")]), { key: null });
+  const { code, stderr } = await cli(["start", "--model", "a,b", "--base-url", url]);
+  expect([code, requests.length]).toEqual([2, 0]);
+  expect(stderr).toContain("start takes one --model");
 });
 
 test("the table of faults has a row for each way", async () => {
