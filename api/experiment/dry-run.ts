@@ -20,9 +20,8 @@ export async function dryRun(
   const { suite, plan, settings } = experiment;
   const batch = await findBatch(experiment);
   const files = settings.out ? [recordFileIn(settings.out)].filter(existsSync) : [];
-  const earlier = (await loadStored(files, settings)).runs.filter(
-    (run) => run.suite === suite.name,
-  );
+  const { runs: stored } = await loadStored(files, settings);
+  const earlier = stored.filter((run) => run.suite === suite.name);
   const open = experiment.paths({ lenient: true });
   const firstPrompt = new Map<Condition, number>();
   for (const condition of plan.conditions) {

@@ -43,6 +43,7 @@ export async function takeProbe(
   };
   const secrets = [...soughtIn(valuesFor()), ...(request?.secrets ?? [])];
   const conceal = concealer(secrets);
+  const timeoutMs = timeout ?? DEFAULT_TIMEOUT_MS;
   const setupTimeoutMs = timeout ? Math.max(timeout, SHORTEST_START_MS) : DEFAULT_START_MS;
   const arm =
     settings.arm === undefined ? undefined : [chooseArm(chosen.suite, settings.arm) as string];
@@ -54,10 +55,7 @@ export async function takeProbe(
       targets.length === 0 || only?.includes("faults") || settings.fault || settings.recovery
         ? faultTrials(asked, settings)
         : [],
-    conditions: conditions.map((each) => ({
-      ...each,
-      timeoutMs: timeout ?? DEFAULT_TIMEOUT_MS,
-    })),
+    conditions: conditions.map((each) => ({ ...each, timeoutMs })),
     request,
     only,
     ignore,

@@ -99,26 +99,20 @@ export function serverFactors(runs: ServerFacts[]): Factor<ServerFacts>[] {
   const ofPlan = new Map(
     runs.flatMap((run) => (run.plan && run.serverValues ? [[run.plan.id, run] as const] : [])),
   );
+  const pathOf = (run: ServerFacts): string =>
+    JSON.stringify((ofPlan.get(run.plan?.id ?? "") ?? run).resolvedCondition.path);
+  // A built-in server's version is wirerig's.
+  const versionOf = ({ serverInfo, serverValues }: ServerFacts): string | null =>
+    serverInfo && serverValues ? `${serverInfo.name} ${serverInfo.version}` : null;
+  const hasValues = (run: ServerFacts): string => (run.serverValues ? "yes" : "no");
   const factors: [string, Factor<ServerFacts>["of"], splits?: boolean][] = [
-    [
-      "path",
-      (run) => JSON.stringify((ofPlan.get(run.plan?.id ?? "") ?? run).resolvedCondition.path),
-    ],
+    ["path", pathOf],
     ["tool definitions", (run) => run.hashes.tools.slice(0, 12)],
     ["MCP revision", (run) => run.revision ?? null],
-    // A built-in server's version is wirerig's.
-    [
-      "the version that the server reports",
-      ({ serverInfo, serverValues }) =>
-        serverInfo && serverValues ? `${serverInfo.name} ${serverInfo.version}` : null,
-    ],
+    ["the version that the server reports", versionOf],
     ["the instructions sent", (run) => (sent(run) ? instructionsOf(run) : null)],
     ["the server's instructions", (run) => (sent(run) ? null : instructionsOf(run)), false],
-    [
-      "whether the server's settings were recorded",
-      (run) => (run.serverValues ? "yes" : "no"),
-      false,
-    ],
+    ["whether the server's settings were recorded", hasValues, false],
   ];
   return [
     ...factors.map((each) => ofCondition(...each)),

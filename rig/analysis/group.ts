@@ -94,11 +94,9 @@ function taskScores(runs: Run[]): TaskScore[] {
 }
 
 function passK(runs: Run[]): Group["passK"] {
+  if (runs.length === 0) return [];
   const scores = byTask(independent(runs)).map(scoreOf);
-  const length = scores.reduce(
-    (least, { n }) => Math.min(least, n),
-    scores.length > 0 ? LARGEST_K : 0,
-  );
+  const length = scores.reduce((least, { n }) => Math.min(least, n), LARGEST_K);
   return Array.from({ length }, (_, index) => {
     const k = index + 1;
     return { k, value: sum(scores.map((score) => passHatK(score, k))) / scores.length };

@@ -30,12 +30,10 @@ function cutWarnings(runs: Run[]): string[] {
 
 function barWarnings(group: Group, { runs }: Pool): string[] {
   const counted = runs.filter((run) => !isExcluded(run));
-  return Object.entries(group.bars)
-    .filter(([, { caveat }]) => caveat)
-    .map(
-      ([name, { caveat }]) =>
-        `${labelOf(group)} met the bar ${name}, but ${caveat}.${signOfInaction(counted, name) ? " A model that refuses every task would meet it too." : ""}`,
-    );
+  return Object.entries(group.bars).flatMap(([name, { caveat }]) => {
+    if (!caveat) return [];
+    return `${labelOf(group)} met the bar ${name}, but ${caveat}.${signOfInaction(counted, name) ? " A model that refuses every task would meet it too." : ""}`;
+  });
 }
 
 /** One experiment interleaves its conditions, so that a change over time falls on all alike. */

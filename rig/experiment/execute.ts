@@ -38,11 +38,10 @@ export async function* executeRuns(
       while (running.size < concurrency && !failure && !signal.aborted) {
         const { done, value: planned } = waiting.next();
         if (done) break;
-        const ended = performRun(planned, context).catch((error: unknown) => ({ error }));
-        running.set(
-          planned,
-          ended.then((result) => ({ planned, ...result })),
-        );
+        const ended = performRun(planned, context)
+          .catch((error: unknown) => ({ error }))
+          .then((result) => ({ planned, ...result }));
+        running.set(planned, ended);
       }
       if (running.size === 0) break;
       const { planned, record, error } = await Promise.race(running.values());

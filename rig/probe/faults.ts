@@ -60,9 +60,8 @@ async function probeFault(
 function sampleFor(path: PathProbe | undefined, { suite, request }: FaultSetup): Call | undefined {
   if (suite?.calls) return suite.calls.sample;
   if (!request || !path) return undefined;
-  const [first] = new CallPlanner({ ...request, malformed: false }, false).callsFor(
-    offeredBy(path),
-  );
+  const planner = new CallPlanner({ ...request, malformed: false }, false);
+  const [first] = planner.callsFor(offeredBy(path));
   return first && { tool: first.tool, input: first.input };
 }
 

@@ -80,12 +80,8 @@ export async function timeUserCalls(
   }
   for (const ofPath of groupBy(made, ({ inspection }) => inspection.path.name)) {
     const { inspection, call } = ofPath.find((each) => each.call.latency) ?? ofPath[0];
-    const { latency } = inspection.path;
-    if (latency)
-      inspection.path.latency = {
-        tool: call.tool,
-        ...(call.latency ?? singleTiming(call)),
-        ...latency,
-      };
+    const { path } = inspection;
+    const timing = call.latency ?? singleTiming(call);
+    path.latency &&= { tool: call.tool, ...timing, ...path.latency };
   }
 }

@@ -25,6 +25,9 @@ const recordFilesIn = (folder: string): string[] =>
 /** A folder stands for its *.jsonl files and its probe.json. A named *.json file is a probe file. */
 export function findStored(paths: string[]): Stored {
   const stored: Stored = { recordFiles: [], probeFiles: [], passedOver: [] };
+  const named = paths.map((path) => join(path, "."));
+  const isPassedOver = (entry: string): boolean =>
+    isFolder(entry) && recordFilesIn(entry).length > 0 && !named.includes(entry);
   for (const path of new Set(paths)) {
     if (!existsSync(path)) {
       throw new InputError(`${path} does not exist. Name a folder or file that a run has written.`);
@@ -35,12 +38,7 @@ export function findStored(paths: string[]): Stored {
     }
     stored.recordFiles.push(...recordFilesIn(path));
     stored.probeFiles.push(...[join(path, "probe.json")].filter(existsSync));
-    stored.passedOver.push(
-      ...entriesOf(path).filter((entry) => isFolder(entry) && recordFilesIn(entry).length > 0),
-    );
+    stored.passedOver.push(...entriesOf(path).filter(isPassedOver));
   }
-  stored.passedOver = stored.passedOver.filter(
-    (path) => !paths.some((given) => join(given, ".") === path),
-  );
   return stored;
 }

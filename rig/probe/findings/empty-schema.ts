@@ -18,6 +18,9 @@ const isEmpty = (schema: JsonSchema): boolean =>
   !OPEN_ENDED.some((key) => key in schema) &&
   Object.keys(recordOf(schema.additionalProperties)).length === 0;
 
+const allowsAnything = (property: unknown): boolean =>
+  property !== false && Object.keys(recordOf(property)).every((key) => NOTES.has(key));
+
 /** Many tools rightly take nothing, so an empty schema needs some other sign that it is wrong. */
 function signOfLoss({ schema, description, baseline, calls }: ToolEvidence): string | undefined {
   if (namesIn(baseline).length > 0) return `the baseline's has ${someOf(namesIn(baseline))}`;
@@ -33,12 +36,8 @@ function signOfLoss({ schema, description, baseline, calls }: ToolEvidence): str
 const lost = eachTool("empty_schema", "warning", (tool) => {
   const sign = isEmpty(tool.schema) && signOfLoss(tool);
   if (sign) return `Its schema names no argument, though ${sign}. ${REMEDY}`;
-  const blank = Object.entries(recordOf(tool.schema.properties))
-    .filter(
-      ([, property]) =>
-        property !== false && Object.keys(recordOf(property)).every((key) => NOTES.has(key)),
-    )
-    .map(([name]) => name);
+  const properties = recordOf(tool.schema.properties);
+  const blank = namesIn(tool.schema).filter((name) => allowsAnything(properties[name]));
   return (
     blank.length > 0 &&
     `The schema of ${someOf(blank)} allows anything, so the model must guess the type. ${REMEDY}`

@@ -4,7 +4,7 @@ import { diffArrays } from "diff";
 import type { VNode } from "preact";
 import type { ToolDefinition } from "../../core/path.js";
 import type { PathProbe } from "../../probe/format.js";
-import { compact, distinct, groupBy } from "../../util/collections.js";
+import { compact, distinct } from "../../util/collections.js";
 import { sameJson } from "../../util/json.js";
 import { plural, printable } from "../../util/text.js";
 import { capped } from "../capped.js";
@@ -81,11 +81,8 @@ export function sideBySide(before: Side, after: Side, open: boolean): VNode[] {
     (name) => !sameJson(old.get(name), now.get(name)),
   );
   if (changed.length === 0) return [];
-  const changesOf = new Map(
-    groupBy(after.changes ?? [], ({ tool }) => tool).map((some) => [some[0].tool, some]),
-  );
   const tools = changed.slice(0, MOST_TOOLS).map((name, index) => {
-    const changes = changesOf.get(name) ?? [];
+    const changes = after.changes?.filter(({ tool }) => tool === name) ?? [];
     return (
       <details open={open && index === 0}>
         <summary>

@@ -30,12 +30,11 @@ function crossTable(groups: Group[], title: string): Part[] {
   if (Math.max(names.length, rowNames.length / 4) > MOST_COLUMNS)
     return [note(`${title} is too large to show. --format json has it.`)];
   const rows = groups.flatMap((group) => rowNames.map((row, index) => ({ group, row, index })));
+  const countIn = (group: Group, row: string, column: string): number =>
+    group.tables[title]?.find((cell) => cell.row === row && cell.column === column)?.count ?? 0;
   const count = (column: string): Column<(typeof rows)[number]> => [
     column || NONE,
-    ({ group, row }) =>
-      String(
-        group.tables[title]?.find((cell) => cell.row === row && cell.column === column)?.count ?? 0,
-      ),
+    ({ group, row }) => String(countIn(group, row, column)),
   ];
   return [
     note(`${title}:`),
