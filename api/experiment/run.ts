@@ -51,7 +51,7 @@ async function runBatch(
   const total = shard ? [...planRuns(plan, shard)].length : runCount(plan);
   const runs = [...earlier];
   const intern = createInterner();
-  const spent = runs.reduce((tally, run) => tally.add(run), new SpendTally());
+  const spent = new SpendTally(runs);
   let made = runs.filter((run) => !isExcluded(run)).length;
   const names = distinct(models.map(({ name }) => name)).join(", ");
   progress(
@@ -74,7 +74,12 @@ async function runBatch(
       }
     }
   } catch (error) {
-    if (error instanceof RigFailure) error.message = concealer(secrets)(error.message);
+    if (error instanceof RigFailure) {
+      const conceal = concealer(secrets);
+      error.message = conceal(error.message);
+      // It repeats the message, and is what a test runner prints.
+      error.stack &&= conceal(error.stack);
+    }
     if (!(error instanceof ModelError && error.kind === "budget")) throw error;
     settings.warn(
       `Stopped: ${error.message} To go on, pass --resume with a larger --budget. In a new experiment, a lower --max-tokens lets more of a budget be used.`,
