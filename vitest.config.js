@@ -10,11 +10,11 @@ export default defineConfig({
   test: {
     projects: [
       tier("unit"),
-      tier("integration", { setupFiles: "test/support/bundled-servers.js" }),
+      tier("integration", { setupFiles: ["test/support/bundled-servers.js"] }),
       tier("e2e", { env: { WIRERIG_TEST_PROCESSES: "1" } }),
     ],
     globalSetup: "test/support/scratch.ts",
-    setupFiles: "test/support/setup.ts",
+    setupFiles: ["test/support/setup.ts"],
     // Loading the SDKs anew for each file would take longer than most files' tests.
     isolate: false,
     server: { deps: { external: [/\/dist\//] } },
