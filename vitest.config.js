@@ -6,12 +6,17 @@ const tier = (name, test) => ({
   test: { name, include: [`test/${name}/**/*.test.ts`], ...test },
 });
 
+/** It replaces a module, which it can't do where another file has loaded that already. */
+const MOCKING = "test/integration/rig/models/retries.test.ts";
+
 export default defineConfig({
   test: {
     projects: [
       tier("unit"),
-      tier("integration", { setupFiles: ["test/support/bundled-servers.js"] }),
+      tier("integration", { setupFiles: ["test/support/bundled-servers.js"], exclude: [MOCKING] }),
+      tier("isolated", { include: [MOCKING], isolate: true }),
       tier("e2e", { env: { WIRERIG_TEST_PROCESSES: "1" } }),
+      tier("install"),
     ],
     globalSetup: "test/support/scratch.ts",
     setupFiles: ["test/support/setup.ts"],

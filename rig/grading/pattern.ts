@@ -8,9 +8,9 @@ const QUICK_MS = 20;
 const LIMIT_MS = 2000;
 
 /** Undefined if it takes more than a moment. */
-function testQuickly(pattern: RegExp, text: string): boolean | undefined {
+function testQuickly(pattern: RegExp, text: string, ms = QUICK_MS): boolean | undefined {
   try {
-    return runWithin(QUICK_MS, () => pattern.test(text));
+    return runWithin(ms, () => pattern.test(text));
   } catch {
     return undefined;
   }
@@ -51,5 +51,6 @@ export async function matches(pattern: RegExp, reply: string): Promise<boolean> 
 export function matchesAnything(pattern: RegExp): boolean {
   const { source } = pattern;
   const mayRefuse = /\(\?<?!|\\B/.test(source) || (source.includes("^") && source.includes("$"));
-  return !mayRefuse && testQuickly(pattern, "") === true;
+  // The long limit, or a busy machine would let such a pattern pass for a check.
+  return !mayRefuse && testQuickly(pattern, "", LIMIT_MS) === true;
 }

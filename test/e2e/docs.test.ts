@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { EXAMPLES } from "../../scripts/flags/examples.js";
@@ -16,7 +16,7 @@ const PAGES = [
 const read = (file) => readFileSync(join(ROOT, file), "utf8");
 const SERVER = read("test/fixtures/search-server.js");
 
-/** install.test.ts runs the installs and the demo. */
+/** test/install/ runs the installs and the demo. */
 const ELSEWHERE = /^(npm (install|start|test|run (bench|soak|simulate))|wirerig start)/;
 const NEEDS_MORE = /https:\/\/|uvx |conda |npx -y |\$S@|wirerig model|--base-url|\$M/;
 
@@ -120,4 +120,21 @@ test("each source file or folder that the architecture names is there", () => {
   const toWrite = /shouting|sorted|tally/;
   expect(named.length).toBeGreaterThan(20);
   expect(named.filter((path) => !toWrite.test(path) && !existsSync(join(ROOT, path)))).toEqual([]);
+});
+
+test.each(PAGES)("the links in %s lead somewhere", (page) => {
+  const anchorsOf = (file) =>
+    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
+    ([, path, anchor]) => {
+      const file = path ? join(dirname(page), path) : page;
+      return !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
+    },
+  );
+  expect(broken.map(([link]) => link)).toEqual([]);
 });

@@ -12,9 +12,6 @@ import { ROOT } from "./cli.js";
 
 export const never = new AbortController().signal;
 
-/** Property tests are seeded, so that a failure can be repeated. */
-export const SEEDED = { seed: 20261225, numRuns: 300 };
-
 export const condition = (name) => CONDITIONS.find((each) => each.name === name);
 
 export const ODD_SERVER = join(ROOT, "test/fixtures/odd-server.js");

@@ -80,20 +80,3 @@ test("each command's --help ends with an example of it", async () => {
       new RegExp(`Examples?:\\n {2}wirerig ${name}\\b`),
     );
 });
-
-test.each(PAGES)("the links in %s lead somewhere", (page) => {
-  const anchorsOf = (file) =>
-    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, "")
-        .replaceAll(" ", "-"),
-    );
-  const broken = [...read(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
-    ([, path, anchor]) => {
-      const file = path ? join(dirname(page), path) : page;
-      return !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
-    },
-  );
-  expect(broken.map(([link]) => link)).toEqual([]);
-});

@@ -5,7 +5,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Framer } from "../../../../client/wire/framer.js";
 import { textOf, withPath } from "../../../../rig/core/path.js";
-import { never, ODD_SERVER, openOdd, SEEDED } from "../../../support/rig.js";
+import { never, ODD_SERVER, openOdd } from "../../../support/rig.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 function readBySdk(chunks) {
   const buffer = new ReadBuffer();

@@ -5,13 +5,13 @@ import { expect, test } from "vitest";
 import { placesIn } from "../../../../rig/schema/walk.js";
 import { seededRandom } from "../../../../rig/util/random.js";
 import { edited, randomEdits, randomSchema, valueFor } from "../../../support/random-schemas.js";
-import { SEEDED } from "../../../support/rig.js";
 import {
   differencesOf,
   falseExamples,
   judgeOf,
   outcomeOf,
 } from "../../../support/schema-changes.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 const numRuns = Number(process.env.WIRERIG_TEST_SCHEMAS ?? 200);
 

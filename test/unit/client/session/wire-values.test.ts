@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { modelNames } from "../../../../client/session/names.js";
 import { concealer, concealIn } from "../../../../rig/secrets/conceal.js";
 import { lostNumbers } from "../../../../rig/util/json-numbers.js";
-import { SEEDED } from "../../../support/rig.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 const MANY = { ...SEEDED, numRuns: 500 };
 

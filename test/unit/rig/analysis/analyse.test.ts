@@ -7,7 +7,8 @@ import { createInterner, withoutTrace } from "../../../../rig/records/run.js";
 import { format as csv } from "../../../../rig/report/formats/csv.js";
 import { format as json } from "../../../../rig/report/formats/json.js";
 import { markdownReport } from "../../../../rig/report/formats/md.js";
-import { condition, SEEDED, scriptedRun } from "../../../support/rig.js";
+import { condition, scriptedRun } from "../../../support/rig.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 const base = withoutTrace(await scriptedRun(condition("direct")), createInterner());
 const build = (...changes) =>

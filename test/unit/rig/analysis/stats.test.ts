@@ -10,7 +10,7 @@ import { mcnemar, newcombe, passHatK } from "../../../../rig/analysis/stats/prop
 import { logRatio } from "../../../../rig/analysis/stats/ratio.js";
 import { judge } from "../../../../rig/analysis/stats/verdict.js";
 import { wilson, Z } from "../../../../rig/analysis/stats/wilson.js";
-import { SEEDED } from "../../../support/rig.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 const score = (correct, n) => ({ correct, n });
 const bounds = (estimator) => [estimator(1).low, estimator(1).high];

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { mentions } from "../../../../rig/grading/mentions.js";
-import { SEEDED } from "../../../support/rig.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 /** What is expected, replies that say it, and replies that don't. */
 const CASES: Record<string, [expected: string, right: string[], wrong: string[]][]> = {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { diffTools, undoChanges } from "../../../../rig/probe/diff.js";
-import { SEEDED } from "../../../support/rig.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 test("each kind of change has its tool, pointer and values", () => {
   const before = [

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decimal } from "../../../../rig/report/document.js";
-import { SEEDED } from "../../../support/rig.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 test("numbers are written as en-US writes them, halves and signs included", () => {
   const value = fc.tuple(fc.integer(), fc.nat(6)).map(([whole, shift]) => whole / 10 ** shift);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fleet } from "../../../../suites/fleet/index.js";
-import { SEEDED } from "../../../support/rig.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 const [headline] = fleet.tasks(1);
 const grade = (task, text) => fleet.grade(task, { turns: [], stop: "end_turn", text });

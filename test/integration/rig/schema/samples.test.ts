@@ -7,7 +7,7 @@ import { diffTools } from "../../../../rig/probe/diff.js";
 import { leanSchema } from "../../../../rig/schema/lean.js";
 import { malformedInputs } from "../../../../rig/schema/malformed.js";
 import { sampleInput } from "../../../../rig/schema/sample.js";
-import { SEEDED } from "../../../support/rig.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 const ajv = new Ajv2020({ strict: false, validateSchema: false, code: { optimize: false } });
 const MAX = Number.MAX_SAFE_INTEGER;

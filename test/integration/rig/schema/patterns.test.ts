@@ -3,8 +3,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compiledPattern } from "../../../../rig/schema/solve/patterns.js";
-import { SEEDED } from "../../../support/rig.js";
 import { differencesOf, outcomeOf } from "../../../support/schema-changes.js";
+import { SEEDED } from "../../../support/seeded.ts";
 
 const numRuns = Number(process.env.WIRERIG_TEST_SCHEMAS ?? 500);
 
