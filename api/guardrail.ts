@@ -19,11 +19,8 @@ export interface GuardrailResult {
 }
 
 /** An API that is down would otherwise pass for a stage 2 with perfect recall. */
-async function screenAll(
-  cases: Case[],
-  model: Model | undefined,
-  { signal, progress }: Caller,
-): Promise<Screened[]> {
+async function screenAll(cases: Case[], caller: Caller, model?: Model): Promise<Screened[]> {
+  const { signal, progress } = caller;
   let down: unknown;
   const watched: Model | undefined = model && {
     respond: (request) =>
@@ -50,7 +47,7 @@ export function guardrail(options: Options<typeof guardrailShape>): Promise<Guar
     const model = options.model
       ? await chooseModel({ maxTokens: CLASSIFIER_MAX_TOKENS, ...settings }, { name: "Stage 2" })
       : undefined;
-    const screened = await screenAll(cases, model?.client, settings);
+    const screened = await screenAll(cases, settings, model?.client);
     return {
       provenance,
       stage2: model?.name ?? null,

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { median } from "simple-statistics";
-import { EFFECTS } from "../dist/client/faults/kinds/index.js";
+import { kindsOn } from "../dist/client/faults/wires.js";
 
 const FOLDER = ".wirerig/bench/soak";
 const RUNS = 1000;
@@ -25,9 +25,7 @@ const PATHS = [
 ];
 
 const conditions = PATHS.flatMap(([path, wire, recoveries]) => {
-  const faults = Object.entries(EFFECTS)
-    .filter(([, { wires }]) => wires.includes(wire))
-    .map(([kind]) => `${kind}:${OPTIONS[kind] ?? ""}chance=0.03`);
+  const faults = kindsOn(wire).map((kind) => `${kind}:${OPTIONS[kind] ?? ""}chance=0.03`);
   return recoveries.map((recovery) => ({
     name: `${path} ${recovery}`,
     path,

@@ -1,5 +1,4 @@
 import { pathsTo } from "../../client/paths/open.js";
-import { needsServers } from "../../client/paths/served-suite.js";
 import type { Target } from "../../client/targets/target.js";
 import { DEFAULT_MARGIN } from "../../rig/analysis/stats/verdict.js";
 import { type Condition, isBuiltIn, type OpenPath, serverOf } from "../../rig/core/condition.js";
@@ -11,7 +10,7 @@ import { inSuite } from "../setup/arms.js";
 import { chooseConditions } from "../setup/conditions.js";
 import { chooseModels } from "../setup/models.js";
 import { givenValues, secretsOfRuns } from "../setup/secrets.js";
-import { type ChosenSuite, chooseSuite, withData } from "../setup/suites.js";
+import { type ChosenSuite, chooseSuite, needsServers, withData } from "../setup/suites.js";
 import { chooseTargets, throwIfAnyInvalid } from "../setup/targets.js";
 import { chooseParents } from "./forks.js";
 import { type ExperimentSettings, refuseConflicts } from "./options.js";

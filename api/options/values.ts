@@ -37,8 +37,7 @@ export const listOf = <Item extends z.ZodType>(item: Item) =>
 /** "a,b" and ["a", "b"] alike. */
 export const commaList = z
   .union([z.string(), z.array(z.string())], "Give a name, or a list of names.")
-  .transform((given) => [given].flat().flatMap((each) => each.split(",")))
-  .transform((names) => names.map((name) => name.trim()));
+  .transform((given) => [given].flat().flatMap((each) => each.trim().split(/\s*,\s*/)));
 
 export const names = commaList
   .transform((given) => distinct(given.filter(Boolean)))

@@ -7,11 +7,9 @@ import { InputError } from "../../rig/util/errors.js";
 import type { Settings } from "../options/parse.js";
 import { listOf, toggle } from "../options/values.js";
 
+const input = z.record(z.string(), z.json()).default({});
 const callSchema = z.union(
-  [
-    z.string(),
-    z.strictObject({ tool: z.string().min(1), input: z.record(z.string(), z.json()).default({}) }),
-  ],
+  [z.string(), z.strictObject({ tool: z.string().min(1), input })],
   'Give { tool, input }, with an input that is JSON, or \'TOOL={"key": "value"}\'.',
 );
 

@@ -1,8 +1,7 @@
 import { MCP, probeFaultConditions, SHORT_TIMEOUT_MS } from "../../client/conditions/built-in.js";
 import { crossed } from "../../client/conditions/cross.js";
-import { EFFECTS } from "../../client/faults/kinds/index.js";
-import { wireOf, worksOn } from "../../client/faults/wires.js";
-import { type Condition, type Fault, isBuiltIn } from "../../rig/core/condition.js";
+import { kindsOn, wireOf } from "../../client/faults/wires.js";
+import { type Condition, isBuiltIn } from "../../rig/core/condition.js";
 import type { FaultTrial } from "../../rig/probe/faults.js";
 import type { ProbeSettings } from "./options.js";
 
@@ -10,10 +9,7 @@ import type { ProbeSettings } from "./options.js";
 const MIDDLE_CALL = 2;
 
 function everyFault(base: Condition): string[] {
-  const kinds = (Object.keys(EFFECTS) as Fault["kind"][]).filter((kind) =>
-    worksOn(wireOf(base.path), { kind }),
-  );
-  return kinds.flatMap((kind) => {
+  return kindsOn(wireOf(base.path)).flatMap((kind) => {
     if (kind === "delay") return `delay:ms=${2 * base.timeoutMs}`;
     return kind === "noise" ? [kind, "noise:newline=false"] : kind;
   });

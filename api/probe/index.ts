@@ -40,7 +40,7 @@ export const failuresOf = ({ paths, faults }: Probe): string[] =>
     .filter(({ status }) => status === "failed")
     .map(({ name, error }) => `${name}: ${error}`);
 
-export function probe(options: ProbeOptions): Promise<Probe> {
+export function probe(options: ProbeOptions = {}): Promise<Probe> {
   return withOptions(probeShape, options, async (settings) => {
     const targets = await chooseTargets(settings);
     const userServers = targets.length > 0;

@@ -4,7 +4,7 @@ import type { Target } from "../../client/targets/target.js";
 import { serverOf } from "../../rig/core/condition.js";
 import { loadPrices, priceOf } from "../../rig/models/prices.js";
 import { SCRIPTED } from "../../rig/models/scripted.js";
-import { type BaselineCheckOptions, withoutBaselineCheck } from "../../rig/probe/baseline-check.js";
+import type { BaselineCheckOptions } from "../../rig/probe/baseline-check.js";
 import { checkOnRealValues, concealProbe } from "../../rig/probe/conceal.js";
 import type { Probe } from "../../rig/probe/format.js";
 import { type ProbeSetup, runProbe } from "../../rig/probe/probe.js";
@@ -48,6 +48,7 @@ export async function takeProbe(
   const arm =
     settings.arm === undefined ? undefined : [chooseArm(chosen.suite, settings.arm) as string];
   const conditions = inSuite(chosen.suite, asked, { arm });
+  const client = { revision, lenient: true, setupTimeoutMs, conceal, signal };
   const probe = await runProbe({
     suite: targets.length > 0 ? undefined : { name, seed, calls },
     // A user's tool is called some fifty times over, so only if that is asked for.
@@ -60,21 +61,13 @@ export async function takeProbe(
     only,
     ignore,
     price: price && { model, input: price.input, cacheRead: price.cacheRead },
-    open: pathsTo(chosen, seed, {
-      targets,
-      revision,
-      lenient: true,
-      probing: request === undefined,
-      setupTimeoutMs,
-      conceal,
-      signal,
-    }),
+    open: pathsTo(chosen, seed, { ...client, targets, probing: request === undefined }),
     conceal,
     withCounter: bestCounter(settings),
     signal,
     progress: (message) => settings.progress(`probe: ${message}`),
   });
-  if (!check) return concealProbe(withoutBaselineCheck(probe, ignore), secrets);
-  const checked = checkOnRealValues(probe, check, valuesFor);
-  return concealProbe(checked.probe, [...secrets, ...checked.secrets]);
+  const checked = checkOnRealValues(probe, check ?? { accept: false, ignore }, valuesFor);
+  const gate = check && checked.probe.gate;
+  return concealProbe({ ...checked.probe, gate }, [...secrets, ...checked.secrets]);
 }

@@ -17,7 +17,7 @@ import type { Settings } from "../options/parse.js";
 import { text, toggle } from "../options/values.js";
 import { resetting } from "../setup/reset.js";
 import { givenValues, warnOfChanged } from "../setup/secrets.js";
-import { type ChosenSuite, chooseSuite } from "../setup/suites.js";
+import { type ChosenSuite, chooseSuiteWithTools } from "../setup/suites.js";
 import { serverShape, throwIfAnyInvalid } from "../setup/targets.js";
 
 export const replayerShape = {
@@ -60,7 +60,7 @@ export function replayer(
   async function loadSuite(name: string): Promise<ChosenSuite> {
     const wrong = new InputError(`These runs are of the suite ${name}. Give its file as --suite.`);
     if (!settings.suite && !SUITES.some((suite) => suite.name === name)) throw wrong;
-    const chosen = suites.get(name) ?? (await chooseSuite(settings.suite ?? name));
+    const chosen = suites.get(name) ?? (await chooseSuiteWithTools(settings.suite ?? name));
     if (chosen.suite.name !== name) throw wrong;
     suites.set(name, chosen);
     return chosen;

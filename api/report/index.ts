@@ -65,7 +65,7 @@ function refuseUnknownNames(
   if (baselineArm) pickName("arm", baselineArm, distinct(runs.flatMap((run) => run.arm ?? [])));
 }
 
-export function report(options: ReportOptions): Promise<ReportResult> {
+export function report(options: ReportOptions = {}): Promise<ReportResult> {
   return withOptions(reportShape, options, async (settings) => {
     const { from, out, failOn, metric } = settings;
     refuseUnused(settings);

@@ -8,7 +8,7 @@ import {
   PLAIN_CONDITIONS,
 } from "../../client/conditions/built-in.js";
 import { crossed, inEachWay } from "../../client/conditions/cross.js";
-import { EFFECTS } from "../../client/faults/kinds/index.js";
+import { EFFECTS } from "../../client/faults/wires.js";
 import type { Target } from "../../client/targets/target.js";
 import { type Condition, personSchema, withFaultsAt } from "../../rig/core/condition.js";
 import { groupBy } from "../../rig/util/collections.js";

@@ -3,13 +3,12 @@ import type { Suite } from "../../rig/core/suite.js";
 import type { ModelSetup } from "../../rig/experiment/plan.js";
 import { findAccess, noAccess } from "../../rig/models/access.js";
 import { connectModel } from "../../rig/models/connect.js";
-import { chooseEffort, refuseUnlistedEffort } from "../../rig/models/effort.js";
+import { chooseEffort } from "../../rig/models/effort.js";
 import { loadPrices, priceOf } from "../../rig/models/prices.js";
-import { originOf, PROVIDERS } from "../../rig/models/providers.js";
+import { dialectOf, PROVIDERS } from "../../rig/models/providers.js";
 import { SCRIPTED, scriptedModel } from "../../rig/models/scripted.js";
-import type { Access } from "../../rig/models/settings.js";
 import { distinct } from "../../rig/util/collections.js";
-import { InputError } from "../../rig/util/errors.js";
+import { InputError, pickName } from "../../rig/util/errors.js";
 import type { Settings } from "../options/parse.js";
 import { listOf, text, wholeNumber } from "../options/values.js";
 
@@ -42,12 +41,13 @@ export async function chooseModel(
 ): Promise<ModelSetup> {
   const { model: name, turnCap, provider, warn } = settings;
   const prices = await loadPrices(settings.prices);
+  const { efforts, origin } = await dialectOf(provider);
   if (name === SCRIPTED) {
     if (!suite.solver)
       throw new InputError(
         `${suite.name} has no solver, so ${SCRIPTED} can't run it. Choose a model: \`wirerig model\` serves a free one.`,
       );
-    if (settings.effort) await refuseUnlistedEffort(settings.effort, provider);
+    if (settings.effort) pickName("effort", settings.effort, efforts);
     if (settings.effort || settings.baseUrl || settings.maxTokens) {
       warn(`--effort, --base-url and --max-tokens do nothing for ${SCRIPTED}. Choose a --model.`);
     }
@@ -56,21 +56,15 @@ export async function chooseModel(
     const client = scriptedModel(suite.solver);
     return { client, name, effort: null, endpoint: null, maxTokens: null, turnCap, prices };
   }
-  const access: Access | undefined =
-    (await findAccess(settings, warn)) ?? (unused ? {} : undefined);
+  const access = (await findAccess(settings, warn)) ?? (unused ? {} : undefined);
   if (!access) throw noAccess(provider, suite.solver !== undefined);
   if (provider === "openai" && name === DEFAULT_MODEL && !access.baseUrl)
     throw new InputError("--provider openai needs a --model.");
-  const effort = await chooseEffort(settings, priceOf(prices, name), access.baseUrl, warn);
+  const effort = chooseEffort(settings, efforts, priceOf(prices, name), access.baseUrl);
   const maxTokens = settings.maxTokens ?? DEFAULT_MAX_TOKENS;
-  const client = await connectModel(provider, {
-    ...access,
-    model: name,
-    effort,
-    maxTokens,
-    onNotice: warn,
-  });
-  const endpoint = access.baseUrl ?? (await originOf(provider));
+  const request = { model: name, effort, maxTokens };
+  const client = await connectModel(provider, { ...access, ...request, onNotice: warn });
+  const endpoint = access.baseUrl ?? origin;
   return { client, name, provider, effort, endpoint, maxTokens, turnCap, prices };
 }
 

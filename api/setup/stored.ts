@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { findStored } from "../../rig/records/find.js";
+import { findStored, type Stored } from "../../rig/records/find.js";
 import { readRecords } from "../../rig/records/read.js";
 import type { RunRecord } from "../../rig/records/record.js";
 import { createInterner, type Run, withoutTrace } from "../../rig/records/run.js";
@@ -11,10 +11,8 @@ export const fromSchema = z
   .union([z.string(), z.array(z.string()).min(1)], "Give a folder or file, or a list of them.")
   .transform((given) => [given].flat());
 
-interface Loaded {
+interface Loaded extends Pick<Stored, "recordFiles" | "probeFiles"> {
   runs: Run[];
-  recordFiles: string[];
-  probeFiles: string[];
   /** What was skipped. The caller has been warned of each. */
   warnings: string[];
 }

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { needsServers, type ServedSuite } from "../../client/paths/served-suite.js";
 import type { Suite } from "../../rig/core/suite.js";
 import { InputError, pickByName } from "../../rig/util/errors.js";
 import { SUITES } from "../../suites/index.js";
@@ -13,7 +12,10 @@ export const suiteShape = {
   seed: wholeNumber(0).default(1),
 };
 
-export interface ChosenSuite extends ServedSuite {
+export interface ChosenSuite {
+  suite: Suite;
+  /** What a built-in server is given as --suite. Absent for a tasks file, which has no tools. */
+  served?: string;
   /** Its tasks are from a user's file, so all are run unless fewer are asked for. */
   fromFile?: boolean;
 }
@@ -39,6 +41,12 @@ export async function chooseSuite(given: string, seed?: number): Promise<ChosenS
   const suite = await withEnv(await loadSuiteModule(given));
   if (seed !== undefined) checkTools(suite, given, seed);
   return { suite, served: resolve(given) };
+}
+
+export function needsServers({ name }: Suite): InputError {
+  return new InputError(
+    `"${name}" is a tasks file, which has no tools of its own. It needs an experiment on your servers alone: --server, --url or --config.`,
+  );
 }
 
 export async function chooseSuiteWithTools(given: string, seed?: number): Promise<ChosenSuite> {

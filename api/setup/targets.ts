@@ -40,28 +40,16 @@ export async function modelKeys(settings: AccessOptions): Promise<(string | unde
 export async function chooseTargets(
   settings: Settings<typeof serverShape> & AccessOptions,
 ): Promise<Target[]> {
-  const { header = [], env = [], cwd = [], secret = [] } = settings;
   const servers = [
     ...(settings.servers ?? []),
     ...(settings.server ?? []).map((command) => ({ command })),
     ...(settings.url ?? []).map((url) => ({ url })),
     ...(settings.config ?? []).map((config) => ({ config })),
   ];
-  if (servers.length === 0) {
-    const stray = (["header", "env", "cwd", "names"] as const).find((flag) => settings[flag]);
-    if (stray)
-      throw new InputError(`--${stray} is for your own servers. Add --server, --url or --config.`);
-    return [];
-  }
-  return resolveTargets({
-    servers,
-    headers: header,
-    env,
-    cwd,
-    names: settings.names,
-    secretNames: secret,
-    modelKeys: await modelKeys(settings),
-  });
+  if (servers.length > 0) return resolveTargets(servers, settings, await modelKeys(settings));
+  const stray = (["header", "env", "cwd", "names"] as const).find((flag) => settings[flag]);
+  if (!stray) return [];
+  throw new InputError(`--${stray} is for your own servers. Add --server, --url or --config.`);
 }
 
 export const conditionOf = ({ name, spec }: Target): Condition => ({ name, path: spec, ...PLAIN });

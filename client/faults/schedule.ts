@@ -4,7 +4,7 @@ import type { PathLog } from "../../rig/core/path.js";
 import { canonicalJson } from "../../rig/util/json.js";
 import { seededRandom } from "../../rig/util/random.js";
 import type { Effect } from "./effect.js";
-import { EFFECTS } from "./kinds/index.js";
+import { EFFECTS } from "./wires.js";
 
 export interface ArmedFault {
   fault: Fault;

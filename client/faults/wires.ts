@@ -1,8 +1,15 @@
 // Which faults make sense where.
-import type { Condition, Fault, PathSpec } from "../../rig/core/condition.js";
+import {
+  type Condition,
+  type Fault,
+  faultSchema,
+  type PathSpec,
+} from "../../rig/core/condition.js";
 import { InputError } from "../../rig/util/errors.js";
-import type { Wire } from "./effect.js";
-import { EFFECTS } from "./kinds/index.js";
+import type { Effect, Wire } from "./effect.js";
+import * as kinds from "./kinds/index.js";
+
+export const EFFECTS: { [K in Fault["kind"]]: Effect<Extract<Fault, { kind: K }>> } = kinds;
 
 const TITLES = { direct: "in-process", stdio: "on stdio", http: "on HTTP" };
 
@@ -11,15 +18,15 @@ export function wireOf(path: PathSpec): Wire {
   return path.kind === "url" || (path.kind === "builtin" && path.http) ? "http" : "stdio";
 }
 
-export const worksOn = (wire: Wire, { kind }: Pick<Fault, "kind">): boolean =>
-  EFFECTS[kind].wires.includes(wire);
+export const kindsOn = (wire: Wire): Fault["kind"][] =>
+  faultSchema.options
+    .map(({ shape }) => shape.kind.value)
+    .filter((kind) => EFFECTS[kind].wires.includes(wire));
 
 export function refuseUnsupportedFaults(name: string, wire: Wire, faults: Fault[]): void {
-  const unsupported = faults.find((fault) => !worksOn(wire, fault));
+  const supported = kindsOn(wire);
+  const unsupported = faults.find(({ kind }) => !supported.includes(kind));
   if (!unsupported) return;
-  const supported = (Object.keys(EFFECTS) as Fault["kind"][]).filter((kind) =>
-    worksOn(wire, { kind }),
-  );
   throw new InputError(
     `The fault ${unsupported.kind} can't happen to ${name}, which is ${TITLES[wire]}. Use another path, or one of ${supported.join(", ")}.`,
   );

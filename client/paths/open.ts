@@ -6,7 +6,7 @@ import {
   taskIn,
 } from "../../rig/core/condition.js";
 import type { ToolPath } from "../../rig/core/path.js";
-import type { Setup } from "../../rig/core/suite.js";
+import type { Setup, Suite } from "../../rig/core/suite.js";
 import { isModelKey } from "../../rig/models/key.js";
 import { RigFailure } from "../../rig/util/errors.js";
 import { packageFile } from "../../rig/util/package.js";
@@ -18,8 +18,10 @@ import type { Target } from "../targets/target.js";
 import { loadWay } from "../ways/index.js";
 import type { Endpoint } from "../wire/link.js";
 import { openDirectPath } from "./direct.js";
-import { needsServers, type ServedSuite } from "./served-suite.js";
 import { inWorkspace } from "./workspace.js";
+
+/** `served` is what a built-in server is given as --suite. */
+type ServedSuite = { suite: Suite; served?: string };
 
 export interface PathOptions extends Partial<Settings> {
   targets?: Target[];
@@ -30,10 +32,9 @@ export interface PathOptions extends Partial<Settings> {
 /** A built-in server is started without npm, and unbundled, as a user's own would be. */
 function builtIn(
   { server, http }: PathSpec & { kind: "builtin" },
-  { suite, served }: ServedSuite,
+  { suite, served = suite.name }: ServedSuite,
   { seed, arm, probing, env: staged }: Setup,
 ): Endpoint {
-  if (!served) throw needsServers(suite);
   const named = (suite.env ?? []).filter((name) => !isModelKey(name));
   const env = Object.fromEntries(
     named.flatMap((name) => (name in process.env ? [[name, String(process.env[name])]] : [])),
@@ -59,10 +60,7 @@ function builtIn(
 export function pathsTo(chosen: ServedSuite, seed: number, options: PathOptions = {}): OpenPath {
   const { targets = [], revision, lenient, probing, ...settings } = options;
   startWatcher();
-  const endpoints = new Map<string, Endpoint | string>();
   const asked = (endpoint: Endpoint): Endpoint => (revision ? { ...endpoint, revision } : endpoint);
-  for (const { name, endpoint } of targets)
-    endpoints.set(name, typeof endpoint === "string" ? endpoint : asked(endpoint));
 
   async function open(condition: Condition, setup: Setup, faultSeed: FaultSeed): Promise<ToolPath> {
     const { path } = condition;
@@ -71,15 +69,16 @@ export function pathsTo(chosen: ServedSuite, seed: number, options: PathOptions 
     const { openMcpPath } = await import("./mcp.js");
     if (path.kind === "builtin")
       return openMcpPath(asked(builtIn(path, chosen, setup)), condition, settings, faultSeed);
-    const endpoint =
-      endpoints.get(serverOf(condition)) ?? `No server is named ${serverOf(condition)}.`;
+    const server = serverOf(condition);
+    const { endpoint = `No server is named ${server}.` } =
+      targets.find(({ name }) => name === server) ?? {};
     if (typeof endpoint === "string") throw new RigFailure(endpoint);
     const staged =
       setup.env && "command" in endpoint
         ? { ...endpoint, env: { ...endpoint.env, ...setup.env } }
         : endpoint;
     const forUserServer = { ...settings, lenient: lenient ?? false, progress: true };
-    return openMcpPath(staged, condition, forUserServer, faultSeed);
+    return openMcpPath(asked(staged), condition, forUserServer, faultSeed);
   }
 
   return async (condition, occasion) => {

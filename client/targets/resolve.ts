@@ -7,18 +7,8 @@ import type { Source, Target } from "./target.js";
 import { parseHeader, urlSource } from "./url.js";
 import { valuesOf, withoutSecrets } from "./values.js";
 
-export interface TargetRequest {
-  /** The first is the baseline. */
-  servers: Server[];
-  headers: string[];
-  env: string[];
-  cwd: string[];
-  names?: string[];
-  /** Names whose values are secrets, whatever they look like. */
-  secretNames: string[];
-  /** No server may be given this. */
-  modelKeys: (string | undefined)[];
-}
+/** What is said of all the servers at once. Each is as its flag takes it. */
+type SharedOptions = Partial<Record<"header" | "env" | "cwd" | "names" | "secret", string[]>>;
 
 /** Reads `NAME=value`. A bare `NAME` takes the shell's value. */
 function parseEnv(given: string[]): Map<string, string> {
@@ -95,16 +85,22 @@ function namesFor(sources: Given[], given: string[] | undefined): string[] {
   });
 }
 
-export async function resolveTargets(request: TargetRequest): Promise<Target[]> {
-  const env = parseEnv(request.env);
-  const headers = request.headers.map(parseHeader);
-  if (headers.length > 0 && !request.servers.some((server) => "url" in server)) {
+/** The first is the baseline. No server may be given any of `modelKeys`. */
+export async function resolveTargets(
+  servers: Server[],
+  options: SharedOptions,
+  modelKeys: (string | undefined)[],
+): Promise<Target[]> {
+  const { header = [], cwd = [], secret = [] } = options;
+  const env = parseEnv(options.env ?? []);
+  const headers = header.map(parseHeader);
+  if (headers.length > 0 && !servers.some((server) => "url" in server)) {
     throw new InputError(
       '--header goes only to a --url. In a config file, give the entry "headers".',
     );
   }
   const sources: Given[] = [];
-  for (const server of request.servers) {
+  for (const server of servers) {
     if ("command" in server) {
       sources.push({ ...commandSource(server), label: server.name, cwd: server.cwd });
     } else if ("url" in server) {
@@ -116,19 +112,16 @@ export async function resolveTargets(request: TargetRequest): Promise<Target[]> 
       sources.push(...(await readConfig(server.config, variables)));
     }
   }
-  const { cwd } = request;
   if (cwd.length > 1 && cwd.length !== sources.length) {
     throw new InputError(
       `--cwd is given ${cwd.length} times for ${plural(sources.length, "server")}. Give it once, or once for each.`,
     );
   }
-  const names = namesFor(sources, request.names);
+  const names = namesFor(sources, options.names);
   const targets = sources.map((given, index) => {
-    const source = request.modelKeys.reduce(
-      withoutKey,
-      withLocalFlags(given, env, given.cwd ?? cwd[index] ?? cwd[0]),
-    );
-    const values = valuesOf(source, request.secretNames);
+    const local = withLocalFlags(given, env, given.cwd ?? cwd[index] ?? cwd[0]);
+    const source = modelKeys.reduce(withoutKey, local);
+    const values = valuesOf(source, secret);
     const rawSpec = source.spec ?? { kind: "command", command: "", args: [], env: [] };
     return { name: names[index] as string, endpoint: source.endpoint, rawSpec, values };
   });
@@ -136,6 +129,6 @@ export async function resolveTargets(request: TargetRequest): Promise<Target[]> 
   const all = targets.flatMap(({ values }) => values);
   return targets.map((target) => ({
     ...target,
-    spec: withoutSecrets(target.rawSpec, [...target.values, ...all], request.secretNames),
+    spec: withoutSecrets(target.rawSpec, [...target.values, ...all], secret),
   }));
 }

@@ -1,15 +1,19 @@
 import type { Way } from "../../rig/core/path.js";
 import { pickName } from "../../rig/util/errors.js";
+import { applyWay } from "./catalog.js";
 
-/** What --via offers, by name. Each file exports `way`. */
+/** What --via offers besides `native`, which changes nothing. Each file exports `way`. */
 const WAYS = {
-  native: async () => ({ way: (path) => path }),
   lean: () => import("./lean.js"),
 } satisfies Record<string, () => Promise<{ way: Way }>>;
 
 export const NATIVE = "native";
 
-export const WAY_NAMES = Object.keys(WAYS) as (keyof typeof WAYS)[];
+export const WAY_NAMES = [NATIVE, ...(Object.keys(WAYS) as (keyof typeof WAYS)[])] as const;
 
-export const loadWay = async (name = NATIVE): Promise<Way> =>
-  (await WAYS[pickName("way", name, WAY_NAMES)]()).way;
+export async function loadWay(asked = NATIVE): Promise<Way> {
+  const name = pickName("way", asked, WAY_NAMES);
+  if (name === NATIVE) return (path) => path;
+  const { way } = await WAYS[name]();
+  return (path) => applyWay(way, path);
+}

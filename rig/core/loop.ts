@@ -23,10 +23,6 @@ export interface LoopOptions {
   onTurn?: (turn: Turn, number: number) => void;
 }
 
-export interface LoopResult extends Transcript {
-  error?: ModelError;
-}
-
 async function runCall(use: ToolUse, { path, signal }: LoopOptions): Promise<TracedCall> {
   if (use.unparsed !== undefined) {
     const text = `The arguments are not valid JSON: ${excerpt(use.unparsed, 500)}. Call the tool again with a JSON object.`;
@@ -91,7 +87,7 @@ async function converse(options: LoopOptions, turns: Turn[]): Promise<Transcript
  * Runs one conversation. A failing API or an abort ends it with the turns so far, since those
  * were paid for.
  */
-export async function runLoop(options: LoopOptions): Promise<LoopResult> {
+export async function runLoop(options: LoopOptions): Promise<Transcript & { error?: ModelError }> {
   const turns: Turn[] = [];
   try {
     return await converse(options, turns);

@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { recordFileIn } from "../records/append.js";
 import { readRecords, type Warn } from "../records/read.js";
 import { isExcluded, type PlanStamp } from "../records/record.js";
 import { createInterner, type Run, withoutTrace } from "../records/run.js";
+import { SpendLog, spendLogIn } from "../records/spend-log.js";
 import { groupBy } from "../util/collections.js";
 import { InputError } from "../util/errors.js";
 import type { PlannedRun } from "./plan.js";
@@ -16,7 +19,7 @@ export class Batch {
     readonly plan: PlanStamp,
     readonly conditions: string[],
     readonly earlier: Run[],
-    readonly id: string,
+    public id: string,
   ) {
     this.attempts = new Map(
       groupBy(earlier, (run) => run.planIndex).map((runs) => [runs[0].planIndex, runs]),
@@ -39,23 +42,25 @@ export class Batch {
   };
 }
 
-interface Sought {
-  /** The plan has had each of these. */
-  ids: string[];
-  shard?: string;
-  /** The plan is known to have been started here. */
-  started: boolean;
-  /** A batch that may have been killed before its first record, and is then the latest. */
-  paidFor?: string;
-}
+/** What the spend log knows a plan by. */
+export const keyOf = ({ id, shard }: Pick<PlanStamp, "id" | "shard">): string =>
+  shard ? `${id} ${shard}` : id;
 
-/** The runs of the plan's latest batch. Throws if the file has only other plans', and this was never started. */
-export async function runsToResume(file: string, sought: Sought, warn: Warn): Promise<Run[]> {
-  const { ids, shard, started, paidFor } = sought;
+/**
+ * The runs of the latest batch of a plan that has had these `ids`, and the batch that the spend log
+ * last saw `started`. Throws if the folder has only other plans' runs, and this one was never started.
+ */
+export async function runsToResume(
+  folder: string,
+  { ids, shard }: { ids: [now: string, older: string]; shard?: string },
+  warn: Warn,
+): Promise<{ earlier: Run[]; started?: string }> {
+  const [file, log] = [recordFileIn(folder), new SpendLog(spendLogIn(folder))];
+  const started = log.batchOf(keyOf({ id: ids[0], shard }));
   const ofPlan: Run[] = [];
   let other: Run | undefined;
   const intern = createInterner();
-  for await (const record of readRecords([file], warn)) {
+  for await (const record of readRecords([file].filter(existsSync), warn)) {
     if (ids.includes(record.plan?.id ?? "")) ofPlan.push(withoutTrace(record, intern));
     else other = withoutTrace(record, intern);
   }
@@ -65,7 +70,10 @@ export async function runsToResume(file: string, sought: Sought, warn: Warn): Pr
       `${file} has no run of this plan. Its last is of ${model} on ${batchConditions.join(", ")}, with seed ${seed}${plan ? ` and ${plan.runs} runs planned` : ""}. Give the flags that started it, or leave --resume out to start anew.`,
     );
   }
-  if (paidFor && !ofPlan.some((run) => run.batch === paidFor)) return [];
+  // A batch that was paid for may have been killed before its first record, and is then the latest.
+  const spend = started && log.spent().get(started);
+  const paidFor = spend && spend.billedUsd + spend.unanswered.size > 0;
+  if (paidFor && !ofPlan.some((run) => run.batch === started)) return { earlier: [], started };
   const ofShard = ofPlan.filter((run) => run.plan?.shard === shard);
-  return groupBy(ofShard, (run) => run.batch).at(-1) ?? [];
+  return { earlier: groupBy(ofShard, (run) => run.batch).at(-1) ?? [], started };
 }

@@ -11,6 +11,3 @@ export const PROVIDERS = Object.keys(DIALECTS) as Provider[];
 
 export const dialectOf = async (provider: Provider): Promise<Dialect> =>
   (await DIALECTS[provider]()).dialect;
-
-export const originOf = async (provider: Provider): Promise<string> =>
-  (await dialectOf(provider)).origin;

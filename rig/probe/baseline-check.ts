@@ -129,13 +129,7 @@ function unusedIgnoreWarnings([first, ...others]: PathProbe[], ignore: string[])
   );
 }
 
-/** A probe that has no baseline check, with a warning for each `--ignore` that skipped nothing. */
-export const withoutBaselineCheck = (probe: Probe, ignore: string[]): Probe => ({
-  ...probe,
-  warnings: [...(probe.warnings ?? []), ...unusedIgnoreWarnings(probe.paths, ignore)],
-});
-
-/** The probe, with the check's result as its `gate`. */
+/** The probe, with the check's result as its `gate`, and a warning for each `--ignore` that skipped nothing. */
 export function withBaselineCheck(probe: Probe, options: BaselineCheckOptions): Probe {
   const { baseline, level, ignore } = options;
   const pairs = baseline || level ? pairsOf(probe.paths, options) : [];

@@ -1,6 +1,5 @@
 import type { ToolDefinition } from "../core/path.js";
-import { asJson } from "../util/as-json.js";
-import { keysOf, sameJson, toPointer, valueAt } from "../util/json.js";
+import { asJson, keysOf, sameJson, toPointer, valueAt } from "../util/json.js";
 import type { Change } from "./format.js";
 
 export type Entries = [string, unknown][];

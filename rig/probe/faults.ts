@@ -26,6 +26,8 @@ export interface FaultSetup extends PathAccess {
   request?: CallRequest;
   conceal?: Conceal;
   progress(message: string): void;
+  /** For the probe's own `warnings`. */
+  warn(message: string): void;
 }
 
 /** Sends one good call three times under a fault: before it, into it and after it. */
@@ -66,11 +68,7 @@ function sampleFor(path: PathProbe | undefined, { suite, request }: FaultSetup):
 }
 
 /** A path whose call fails with no fault at work gets no further trial: each would blame its fault. */
-export async function probeFaults(
-  paths: PathProbe[],
-  options: FaultSetup,
-  warn: (message: string) => void,
-): Promise<FaultProbe[]> {
+export async function probeFaults(paths: PathProbe[], options: FaultSetup): Promise<FaultProbe[]> {
   const probed: FaultProbe[] = [];
   for (const trials of groupBy(options.faults, ({ path }) => path)) {
     const [{ path: name }] = trials;
@@ -78,7 +76,7 @@ export async function probeFaults(
     if (path?.status === "failed" && !options.suite) continue;
     const sample = sampleFor(path, options);
     if (!sample) {
-      warn(
+      options.warn(
         options.suite
           ? `${options.suite.name} has no probeCalls, so no fault was tried, and no tool was called unless you named it.`
           : `No fault was tried on ${name}, as it has no tool for any of the calls. Name one of its own with --call.`,

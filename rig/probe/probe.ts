@@ -25,14 +25,8 @@ export interface ProbeSetup extends FaultSetup {
   withCounter: WithCounter;
 }
 
-type Warn = (message: string) => void;
-
-async function inspectAll(
-  options: ProbeSetup,
-  parts: readonly Part[],
-  warn: Warn,
-): Promise<Inspection[]> {
-  const { suite, conditions, request, progress } = options;
+async function inspectAll(options: ProbeSetup, parts: readonly Part[]): Promise<Inspection[]> {
+  const { suite, conditions, request, progress, warn } = options;
   const wanted = parts.includes("calls") || (request && parts.includes("latency"));
   const ofSuite = { named: suite?.calls?.malformed ?? [], readOnly: false, malformed: false };
   const toAll = suite !== undefined || conditions.length === 1;
@@ -78,12 +72,12 @@ function addDifferences([baseline, ...others]: PathProbe[], ignore: string[]): v
 }
 
 /** Measures what needs no model. */
-export async function runProbe(options: ProbeSetup): Promise<Probe> {
+export async function runProbe(setup: Omit<ProbeSetup, "warn">): Promise<Probe> {
+  const warnings = new Set<string>();
+  const options: ProbeSetup = { ...setup, warn: (message) => warnings.add(message) };
   const { suite, only: parts = PARTS, price, progress } = options;
   const startedAt = new Date().toISOString();
-  const warnings = new Set<string>();
-  const warn: Warn = (message) => warnings.add(message);
-  const inspections = await inspectAll(options, parts, warn);
+  const inspections = await inspectAll(options, parts);
   const paths = inspections.map(({ path }) => path);
   if (parts.includes("definitions")) {
     for (const { path, logs } of inspections) path.wire = logs[0] && wireForm(logs[0], path);
@@ -98,11 +92,10 @@ export async function runProbe(options: ProbeSetup): Promise<Probe> {
     progress("timing");
     const { timeUserCalls, timeSample } = await import("./timing-plan.js");
     const working = inspections.filter(({ path }) => path.status === "ok");
-    const access = { ...options, warn };
-    if (suite?.calls && !options.request) await timeSample(working, suite.calls.sample, access);
-    else await timeUserCalls(working, options.only !== undefined, access);
+    if (suite?.calls && !options.request) await timeSample(working, suite.calls.sample, options);
+    else await timeUserCalls(working, options.only !== undefined, options);
   }
-  const faults = parts.includes("faults") ? await probeFaults(paths, options, warn) : [];
+  const faults = parts.includes("faults") ? await probeFaults(paths, options) : [];
   return {
     format: PROBE_FORMAT,
     startedAt,

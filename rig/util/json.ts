@@ -50,3 +50,6 @@ const keysSorted = (_: string, value: unknown): unknown =>
 
 /** The same text for values that differ only in the order of their keys. */
 export const canonicalJson = (value: unknown): string => JSON.stringify(value, keysSorted);
+
+/** A copy that is just what a reader of the value's JSON would get. */
+export const asJson = <T>(value: T): T => JSON.parse(JSON.stringify(value));

@@ -56,13 +56,8 @@ async function proxy([command = "", ...args]: string[], given: unknown): Promise
     stop();
   });
   const client = { input: process.stdin, output: process.stdout };
-  await runProxy({
-    client,
-    server,
-    schedule: new FaultSchedule(faults, { seed: flags.seed }),
-    log,
-    warn,
-  });
+  const schedule = new FaultSchedule(faults, { seed: flags.seed });
+  await runProxy({ client, server, schedule, log, warn });
   process.stdin.destroy();
   const { started, status, summary } = await server.ended;
   if (!started) throw new RigFailure(`The server ${summary}. Check the command after --.`);

@@ -50,10 +50,8 @@ export function defineRaw(command: Command): void {
 }
 
 export function define(command: Command): void {
-  addFlags(command, shape, {
-    ...FLAGS,
-    "--kind <kind>": "as the path mcp, mcp-lean or mcp-v2 has it",
-  })
+  const kind = { "--kind <kind>": "as the path mcp, mcp-lean or mcp-v2 has it" };
+  addFlags(command, shape, { ...FLAGS, ...kind })
     .description("Serve a suite with the SDK's high-level McpServer")
     .action(server);
 }

@@ -19,10 +19,8 @@ function parserFor(schema: z.ZodType): (typed: string, earlier?: unknown) => unk
 export function addFlags(command: Command, shape: z.ZodRawShape, flags: Flags): Command {
   for (const [usage, about] of Object.entries(flags)) {
     const option = new Option(usage, about ?? "").hideHelp(about === null);
-    const outer = shape[option.attributeName()] as
-      | z.ZodOptional<z.ZodType>
-      | z.ZodDefault<z.ZodType>;
-    const schema = outer.unwrap();
+    const outer = shape[option.attributeName()] as z.ZodOptional | z.ZodDefault;
+    const schema = outer.unwrap() as z.ZodType;
     if (outer instanceof z.ZodDefault) option.default(outer.def.defaultValue);
     if (schema instanceof z.ZodEnum) option.choices(schema.options as string[]);
     else if (option.required) option.argParser(parserFor(schema));

@@ -1,41 +1,19 @@
-import type { Fault } from "../../../rig/core/condition.js";
-import type { Effect } from "../effect.js";
-import { crash } from "./crash.js";
-import { crashAfter } from "./crash-after.js";
-import { cut } from "./cut.js";
-import { delay } from "./delay.js";
-import { drop } from "./drop.js";
-import { duplicate } from "./duplicate.js";
-import { empty } from "./empty.js";
-import { errorResult } from "./error-result.js";
-import { hang } from "./hang.js";
-import { httpError } from "./http-error.js";
-import { noise } from "./noise.js";
-import { oversize } from "./oversize.js";
-import { rateLimit } from "./rate-limit.js";
-import { reset } from "./reset.js";
-import { rpcError } from "./rpc-error.js";
-import { sessionExpiry } from "./session-expiry.js";
-import { split } from "./split.js";
-import { toolsChange } from "./tools-change.js";
-
-export const EFFECTS: { [K in Fault["kind"]]: Effect<Extract<Fault, { kind: K }>> } = {
-  delay,
-  hang,
-  crash,
-  "crash-after": crashAfter,
-  drop,
-  duplicate,
-  cut,
-  split,
-  noise,
-  "rpc-error": rpcError,
-  "error-result": errorResult,
-  "rate-limit": rateLimit,
-  empty,
-  oversize,
-  "tools-change": toolsChange,
-  reset,
-  "http-error": httpError,
-  "session-expiry": sessionExpiry,
-};
+// The effect of each kind of fault, under the kind's name.
+export { crash } from "./crash.js";
+export { crashAfter as "crash-after" } from "./crash-after.js";
+export { cut } from "./cut.js";
+export { delay } from "./delay.js";
+export { drop } from "./drop.js";
+export { duplicate } from "./duplicate.js";
+export { empty } from "./empty.js";
+export { errorResult as "error-result" } from "./error-result.js";
+export { hang } from "./hang.js";
+export { httpError as "http-error" } from "./http-error.js";
+export { noise } from "./noise.js";
+export { oversize } from "./oversize.js";
+export { rateLimit as "rate-limit" } from "./rate-limit.js";
+export { reset } from "./reset.js";
+export { rpcError as "rpc-error" } from "./rpc-error.js";
+export { sessionExpiry as "session-expiry" } from "./session-expiry.js";
+export { split } from "./split.js";
+export { toolsChange as "tools-change" } from "./tools-change.js";

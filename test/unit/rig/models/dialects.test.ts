@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { dialectOf, originOf, PROVIDERS } from "../../../../rig/models/providers.js";
+import { dialectOf, PROVIDERS } from "../../../../rig/models/providers.js";
 import { asking, replyOf } from "../../../support/model-api.js";
 
 const loaded = vi.hoisted(() => []);
@@ -23,5 +23,5 @@ test.each(PROVIDERS)("%s encodes and decodes before its SDK is loaded", async (p
 
   const client = (await dialect.loadClient())({ apiKey: "none" }, undefined);
   expect(loaded).toContain(provider);
-  expect(new URL(client.address).origin).toBe(await originOf(provider));
+  expect(new URL(client.address).origin).toBe((await dialectOf(provider)).origin);
 });
