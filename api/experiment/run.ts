@@ -19,11 +19,8 @@ import type { Experiment } from "./plan.js";
 import { keptFromHashes, refuseOtherServers, serverValuesOf } from "./resume.js";
 import { chunksLeft } from "./sequential.js";
 
-export interface BatchRuns {
-  /** Those that a resumed batch had already. */
-  earlier: Run[];
-  added: Run[];
-}
+/** `earlier` holds the runs that a resumed batch had already. */
+export type BatchRuns = Record<"earlier" | "added", Run[]>;
 
 interface Output {
   file?: RecordFile;

@@ -28,7 +28,6 @@ export class WriteError extends InputError {
 export function asInputError(error: unknown): unknown {
   if (!(error instanceof Error && "syscall" in error && ("path" in error || isOutOfSpace(error))))
     return error;
-  return new InputError(`Can't use a file (${error.message}). ${remedyFor(error)}.`, {
-    cause: error,
-  });
+  const message = `Can't use a file (${error.message}). ${remedyFor(error)}.`;
+  return new InputError(message, { cause: error });
 }

@@ -1,12 +1,18 @@
 // Joins the commands, the library and their dependencies into a few files. Loading some 300 modules one by
 // one would take a third of a small probe's time, and an install needs none of those libraries.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import tokens from "gpt-tokenizer/bpeRanks/o200k_base";
 
 const shared = { bundle: true, metafile: true, logLevel: "warning" };
 
-rmSync("dist/bundle", { recursive: true, force: true });
+/** The tokenizer's 200,000 tokens load much faster as JSON than as code. */
+const tokensAsJson = ({ onLoad }) =>
+  onLoad({ filter: /bpeRanks.o200k_base\.js$/ }, () => ({
+    contents: `export default JSON.parse(${JSON.stringify(JSON.stringify(tokens))})`,
+  }));
+
 const commands = await build({
   ...shared,
   entryPoints: {
@@ -27,6 +33,7 @@ const commands = await build({
   banner: {
     js: 'import nodeModule from "node:module"; const require = nodeModule.createRequire(import.meta.url);',
   },
+  plugins: [{ name: "tokens", setup: tokensAsJson }],
   minifyWhitespace: true,
   lineLimit: 200,
 });

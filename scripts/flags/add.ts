@@ -30,9 +30,7 @@ export function addFlags(command: Command, shape: z.ZodRawShape, flags: Flags): 
 }
 
 /** The flags that were given, without the defaults of the others. */
-export const typedFlags = (command: Command): Record<string, unknown> =>
-  Object.fromEntries(
-    Object.entries(command.opts()).filter(
-      ([name]) => command.getOptionValueSource(name) !== "default",
-    ),
-  );
+export function typedFlags(command: Command): Record<string, unknown> {
+  const isTyped = (name: string): boolean => command.getOptionValueSource(name) !== "default";
+  return Object.fromEntries(Object.entries(command.opts()).filter(([name]) => isTyped(name)));
+}
