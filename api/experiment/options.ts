@@ -5,6 +5,7 @@ import { InputError } from "../../rig/util/errors.js";
 import type { Options, Settings } from "../options/parse.js";
 import {
   callback,
+  commaList,
   dollars,
   flagOf,
   margin,
@@ -20,10 +21,7 @@ import { suiteShape } from "../setup/suites.js";
 import { serverShape } from "../setup/targets.js";
 
 /** "a,b" and ["a", "b"] alike, as the first. */
-const commaText = z
-  .union([z.string(), z.array(z.string())], "Give a name, or a list of names.")
-  .transform((given) => [given].flat().join(","))
-  .pipe(text);
+const commaText = commaList.transform((given) => given.join(",")).pipe(text);
 
 export const experimentShape = {
   ...suiteShape,

@@ -1,5 +1,6 @@
 // What every function of the library does on the way in and on the way out.
 import { z } from "zod";
+import { follow } from "../../rig/util/abort.js";
 import { InputError, pickName } from "../../rig/util/errors.js";
 import { asInputError } from "../../rig/util/write-error.js";
 import { callback } from "./values.js";
@@ -49,11 +50,10 @@ export async function withOptions<Shape extends z.ZodRawShape, Result>(
   }
   const { signal, onProgress, onWarning } = data as z.output<z.ZodObject<typeof callerShape>>;
   signal?.throwIfAborted();
-  const controller = new AbortController();
-  const abort = (): void => controller.abort();
+  const { signal: stopped, abort, release } = follow(signal);
   const listenerErrors: unknown[] = [];
   const caller: Caller = {
-    signal: controller.signal,
+    signal: stopped,
     warnings: [],
     progress: (message) => void caller.notify(onProgress, message),
     warn(message) {
@@ -69,7 +69,6 @@ export async function withOptions<Shape extends z.ZodRawShape, Result>(
       }
     },
   };
-  signal?.addEventListener("abort", abort);
   try {
     const result = await work({ ...data, ...caller } as Settings<Shape>);
     if (listenerErrors.length > 0) throw listenerErrors[0];
@@ -78,7 +77,7 @@ export async function withOptions<Shape extends z.ZodRawShape, Result>(
     if (listenerErrors.length > 0) throw listenerErrors[0];
     throw signal?.aborted ? signal.reason : asInputError(error);
   } finally {
-    signal?.removeEventListener("abort", abort);
+    release();
     abort();
   }
 }

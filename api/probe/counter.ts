@@ -26,6 +26,6 @@ export function bestCounter(settings: Settings<typeof endpointShape>): WithCount
         warn(`Tokens are a local estimate, as the counting endpoint failed. ${error.message}`);
       }
     }
-    await work(await localCounter());
+    await work(localCounter);
   };
 }

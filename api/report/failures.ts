@@ -16,8 +16,8 @@ export function failuresIn(report: Report, rules: FailRules, result: object): st
     if (failedOf(bars).length > 0 || rules.failOn.length === 1) return failedOf(bars);
   }
   const verdicts = verdictChecks(report, rules);
-  if (failedOf(verdicts).length > 0 || verdicts.some(({ judged }) => judged))
-    return failedOf(verdicts);
+  const failed = failedOf(verdicts);
+  if (failed.length > 0 || verdicts.some(({ judged }) => judged)) return failed;
   throw refusal(
     "--fail-on has no verdict to go by. It needs runs of two conditions on the same tasks.",
   );

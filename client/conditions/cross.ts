@@ -5,15 +5,10 @@ import { refuseUnsupported } from "../faults/wires.js";
 import { NATIVE, WAY_NAMES } from "../ways/index.js";
 import { derived } from "./built-in.js";
 
-export interface FaultChoices {
-  fault?: string[];
-  recovery?: string[];
-}
-
 /** `base` under each fault with each recovery. Each is named `prefix` and then as it was typed. */
 export function crossed(
   base: Condition,
-  { fault, recovery }: FaultChoices,
+  { fault, recovery }: { fault?: string[]; recovery?: string[] },
   prefix: string[],
   usualCall?: number,
 ): Condition[] {

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { createParser } from "eventsource-parser";
 import { LIMITS } from "../../rig/core/limits.js";
+import { follow } from "../../rig/util/abort.js";
 import { peek } from "../../rig/util/jsonrpc.js";
 import { FRAME_TOO_LARGE } from "../wire/framer.js";
 import type { Tap } from "../wire/tap.js";
@@ -60,19 +61,6 @@ async function* watch(
 }
 
 /**
- * The SDK gives all its requests one signal, on which `fetch` leaves a listener for each until it is
- * collected. Thousands of timed calls would then slow each other, so each gets a signal of its own.
- */
-function follow(shared: AbortSignal | null | undefined): { signal: AbortSignal; release(): void } {
-  const controller = new AbortController();
-  const abort = (): void => controller.abort(shared?.reason);
-  if (shared?.aborted) abort();
-  if (shared) setMaxListeners(0, shared);
-  shared?.addEventListener("abort", abort);
-  return { signal: controller.signal, release: () => shared?.removeEventListener("abort", abort) };
-}
-
-/**
  * A `fetch` for the SDK's transports, which sees each message before they parse it. They wait out
  * the whole timeout for a reply whose stream has ended; `onLost` is told at once.
  */
@@ -103,6 +91,9 @@ export function tappedFetch(
       tap.incident("stream_dropped", resuming ? "it could not be resumed" : "it had no event id");
       onLost(id, DROPPED);
     };
+    // The SDK gives all its requests one signal, on which `fetch` leaves a listener for each until it is
+    // collected. Thousands of timed calls would then slow each other, so each gets a signal of its own.
+    if (init?.signal) setMaxListeners(0, init.signal);
     const { signal, release } = follow(init?.signal);
     const response = await send(url, { ...init, signal }).catch((error) => {
       release();

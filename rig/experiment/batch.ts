@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { recordFileIn } from "../records/append.js";
 import { readRecords, type Warn } from "../records/read.js";
-import { isExcluded, type PlanStamp } from "../records/record.js";
+import { isExcluded, type PlanStamp, type RunRecord } from "../records/record.js";
 import { createInterner, type Run, withoutTrace } from "../records/run.js";
 import { SpendLog, spendLogIn } from "../records/spend-log.js";
 import { groupBy } from "../util/collections.js";
@@ -58,11 +58,11 @@ export async function runsToResume(
   const [file, log] = [recordFileIn(folder), new SpendLog(spendLogIn(folder))];
   const started = log.batchOf(keyOf({ id: ids[0], shard }));
   const ofPlan: Run[] = [];
-  let other: Run | undefined;
+  let other: RunRecord | undefined;
   const intern = createInterner();
   for await (const record of readRecords([file].filter(existsSync), warn)) {
     if (ids.includes(record.plan?.id ?? "")) ofPlan.push(withoutTrace(record, intern));
-    else other = withoutTrace(record, intern);
+    else other = record;
   }
   if (other && ofPlan.length === 0 && !started) {
     const { model, batchConditions = [other.condition], seed, plan } = other;

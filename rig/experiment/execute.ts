@@ -1,5 +1,6 @@
 import { promptTokens } from "../core/model.js";
 import type { RunRecord } from "../records/record.js";
+import { follow } from "../util/abort.js";
 import { ModelError, RigFailure } from "../util/errors.js";
 import type { PlannedRun } from "./plan.js";
 import { performRun, type RunContext } from "./run.js";
@@ -25,10 +26,8 @@ export async function* executeRuns(
   { signal, ...rest }: RunContext,
   concurrency = 1,
 ): AsyncGenerator<RunRecord> {
-  const controller = new AbortController();
-  const abort = (): void => controller.abort();
-  signal.addEventListener("abort", abort);
-  const context = { ...rest, signal: controller.signal };
+  const { signal: stopped, abort, release } = follow(signal);
+  const context = { ...rest, signal: stopped };
   const waiting = plan[Symbol.iterator]();
   const running = new Map<PlannedRun, Promise<Ended>>();
   let failure: unknown;
@@ -54,7 +53,7 @@ export async function* executeRuns(
       }
     }
   } finally {
-    signal.removeEventListener("abort", abort);
+    release();
     abort();
     await Promise.all(running.values());
   }

@@ -17,17 +17,19 @@ export type WithCounter = (
   work: (counter: TokenCounter) => Promise<void>,
 ) => Promise<void>;
 
+let encoder: typeof import("gpt-tokenizer/encoding/o200k_base") | undefined;
+
 /**
  * By o200k_base, in which "<|endoftext|>" is text like any other. The encoder is loaded on demand,
  * as it builds a table of 200,000 tokens.
  */
 export async function countTokens(text: string): Promise<number> {
-  const encoder = await import("gpt-tokenizer/encoding/o200k_base");
+  encoder ??= await import("gpt-tokenizer/encoding/o200k_base");
   return encoder.countTokens(text, { disallowedSpecial: new Set() });
 }
 
-export const localCounter = async (): Promise<TokenCounter> => ({
+export const localCounter: TokenCounter = {
   name: "o200k_base (local estimate)",
   estimate: true,
   count: (tools) => countTokens(JSON.stringify(tools)),
-});
+};

@@ -1,7 +1,7 @@
 import type { ToolDefinition } from "../core/path.js";
 import { calibrated, calibrationFor } from "../models/calibration.js";
 import type { WithCounter } from "../models/token-counter.js";
-import { leanSchema } from "../schema/lean.js";
+import { leanTool } from "../schema/lean.js";
 import { sum } from "../util/collections.js";
 import { sameJson } from "../util/json.js";
 import { toolJudge } from "./compare/tools.js";
@@ -64,7 +64,7 @@ export async function addDefinitions(
   const compared = paths.flatMap((path): Compared[] => {
     const { tools } = path;
     if (!tools) return [];
-    const lean = tools.map((tool) => ({ ...tool, input_schema: leanSchema(tool.input_schema) }));
+    const lean = tools.map(leanTool);
     const changes = baseline && diffTools(baseline, tools);
     return [{ path, tools, lean, changes, waste: diffTools(lean, tools) }];
   });

@@ -1,4 +1,4 @@
-import type { JsonSchema } from "../core/path.js";
+import type { JsonSchema, ToolDefinition } from "../core/path.js";
 import { isRecord } from "../util/json.js";
 import { type Place, placesIn } from "./walk.js";
 
@@ -48,3 +48,8 @@ export function leanSchema(schema: JsonSchema): JsonSchema {
   }
   return copy;
 }
+
+export const leanTool = (tool: ToolDefinition): ToolDefinition => ({
+  ...tool,
+  input_schema: leanSchema(tool.input_schema),
+});

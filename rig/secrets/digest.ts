@@ -18,10 +18,12 @@ function keyInFile(): string {
   const folder = process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
   const file = join(folder, "wirerig", "digest-key");
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, `${randomBytes(32).toString("hex")}\n`, { flag: "wx", mode: 0o600 });
+    if (!existsSync(file)) {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, `${randomBytes(32).toString("hex")}\n`, { flag: "wx", mode: 0o600 });
+    }
   } catch {
-    // It is there already. Or it can't be kept, and later commands will say that they can't compare.
+    // Another command made it first. Or it can't be kept, and later commands will say that they can't compare.
   }
   const kept = existsSync(file) ? readFileSync(file, "utf8").trim() : "";
   return kept.length >= SHORTEST_KEY ? kept : UNSAVED_KEY;

@@ -13,3 +13,15 @@ export function unlessAborted<T>(signal: AbortSignal, work: () => Promise<T>): P
       .then(resolve, reject);
   });
 }
+
+type Follower = Pick<AbortController, "signal" | "abort"> & { release(): void };
+
+/** A signal that aborts when `parent` does, until it is released, or when it is told to. */
+export function follow(parent?: AbortSignal | null): Follower {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(parent?.reason);
+  if (parent?.aborted) abort();
+  parent?.addEventListener("abort", abort);
+  const release = (): void => parent?.removeEventListener("abort", abort);
+  return { signal: controller.signal, abort, release };
+}
