@@ -131,7 +131,7 @@ export async function choose(settings: DriftSettings): Promise<Chosen> {
     .update(JSON.stringify([places, baselineAgent, conditions, model, samples, seed, sampleAll]))
     .digest("hex")
     .slice(0, 16);
-  const isNamed = ofAgents || settings.model || settings.baseUrl;
+  const isNamed = settings.model || settings.baseUrl;
   const recordedAt = (!isNamed && records[0]?.settings.endpoint) || undefined;
   return {
     ...{ id, baseline, baselineAgent, conditions, targets },

@@ -1,7 +1,12 @@
 // Gives the search for causes its samples: each side's requests, with some changes to the definitions undone.
 import { type Change, changesBetween, withUndone } from "../../rig/drift/changes.js";
 import { explainDrift, type Sampler } from "../../rig/drift/explain.js";
-import { actionCount, type DriftComparison, samplesOf } from "../../rig/drift/results.js";
+import {
+  actionCount,
+  type DriftComparison,
+  samplesOf,
+  trialName,
+} from "../../rig/drift/results.js";
 import { actionIn, answeredAt, type StepSampler } from "../../rig/drift/sampler.js";
 import type { Question } from "../../rig/drift/side.js";
 import type { DriftBatch } from "../../rig/drift/store.js";
@@ -44,7 +49,7 @@ export async function explainSide(
         Question,
         Question,
       ];
-      const place = { step, side, trial: `${after}.${number}` };
+      const place = { step, side, trial: trialName(after, number) };
       return { place, question: asked === "before" ? old : undoing(undone, old, now) };
     });
     await sampler.fill(

@@ -52,7 +52,7 @@ function resultOf(batches: DriftBatch[], { failOn, margin, warnings }: DriftSett
     costUsd: costs.includes(null) ? null : sum(costs as number[]),
     warnings,
     ...(failOn && { failures }),
-    text: toMarkdown(reports.flatMap(driftParts)),
+    text: toMarkdown(reports.flatMap((each) => driftParts(each))),
   });
 }
 

@@ -3,7 +3,7 @@ import type { Model, ModelReply } from "../../rig/core/model.js";
 import type { Question } from "../../rig/drift/side.js";
 import type { ModelSetup } from "../../rig/experiment/plan.js";
 import { accessAt, findAccess, noAccess } from "../../rig/models/access.js";
-import { dialectOf, type Provider } from "../../rig/models/providers.js";
+import { dialectOf, PROVIDERS, type Provider } from "../../rig/models/providers.js";
 import type { Access } from "../../rig/models/settings.js";
 import { compact, distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
@@ -29,16 +29,18 @@ function refuseApiTools(relays: NonNullable<Question["relay"]>[]): void {
 
 /** A record is data, so its address is never used. Nor is its conversation sent to another one unasked. */
 async function refuseOtherApi(
-  { model, recordedAt }: Chosen,
-  settings: DriftSettings & { provider: Provider },
+  { recordedAt, baselineAgent }: Chosen,
+  settings: DriftSettings & { model: string; provider: Provider },
 ): Promise<void> {
   if (!recordedAt) return;
-  const access = await findAccess(settings, () => {});
-  const address = access?.baseUrl ?? (await dialectOf(settings.provider)).origin;
-  if (address !== recordedAt)
-    throw new InputError(
-      `These runs are of ${model.model} at ${recordedAt}, and it would now be asked at ${address}. Give --base-url and --provider as for the runs, or name the model to ask with --model.`,
-    );
+  const addressOf = async (provider: Provider): Promise<string> =>
+    (await findAccess({ provider }, () => {}))?.baseUrl ?? (await dialectOf(provider)).origin;
+  // The runs of several agents all hold the address of the first one's API.
+  const possible = baselineAgent ? PROVIDERS : [settings.provider];
+  if ((await Promise.all(possible.map(addressOf))).includes(recordedAt)) return;
+  throw new InputError(
+    `These runs are of ${settings.model} at ${recordedAt}, and it would now be asked at ${await addressOf(settings.provider)}. Give --base-url${baselineAgent ? "" : " and --provider"} as for the runs, or name the model to ask with --model.`,
+  );
 }
 
 /** With no question to ask, or in a dry run, it needs no key. */
@@ -54,7 +56,7 @@ export async function askerFor(
   const provider = relays[0]?.provider ?? settings.provider ?? "anthropic";
   const model = relays[0]?.model ?? named ?? DEFAULT_MODEL;
   const unused = settings.dryRun === true || questions.length === 0;
-  if (!unused) await refuseOtherApi(chosen, { ...settings, provider });
+  if (!unused) await refuseOtherApi(chosen, { ...settings, model, provider });
   const setup = await chooseModel(
     {
       ...settings,

@@ -128,6 +128,7 @@ export async function prepare(chosen: Chosen, settings: DriftSettings): Promise<
       ...{ type: "plan", format: DRIFT_FORMAT, batch: newDriftBatch(), id },
       ...{ startedAt: new Date().toISOString(), samples, seed, margin },
       sides: kept([baseline, ...conditions.map(({ name }) => name)]),
+      ...(chosen.baselineAgent && { agents: true }),
       skipped: [...reasons].map(([side, reason]) => ({
         condition: conditions[side - 1]?.name ?? "",
         reason: conceal(reason),

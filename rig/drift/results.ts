@@ -36,6 +36,10 @@ export interface DriftComparison extends Omit<DriftResult, "steps"> {
   /** Only after a search for them. */
   causes?: Explanation["causes"];
   explanation?: Explanation;
+  /** A search for causes was stopped after so many requests. `resume` goes on with it. */
+  unfinishedSearch?: { requests: number };
+  /** It has changed, and a search for causes that has not begun has definitions to try. */
+  canExplain?: true;
 }
 
 /** What one command found. */
@@ -103,6 +107,30 @@ function allowingForCutOff(result: DriftResult, pairs: [Sample[], Sample[]][]): 
   return { ...result, verdict, high, withinMargin: false, needed: undefined };
 }
 
+/** A search belongs to a first test of so many actions. With more, that is another test. */
+export const trialName = (actions: number, trial: number | ""): string => `${actions}.${trial}`;
+
+function searchOf(
+  { plan, samples, explanations }: DriftBatch,
+  side: number,
+  actions: number,
+  { verdict }: DriftResult,
+): Pick<DriftComparison, "causes" | "explanation" | "unfinishedSearch" | "canExplain"> {
+  const { explanation } =
+    explanations.findLast((each) => each.side === side && each.after === actions) ?? {};
+  if (explanation) return { causes: explanation.causes, explanation };
+  if (verdict !== "changed") return {};
+  const { length: requests } = samples.filter(
+    (each) => each.side === side && each.trial?.startsWith(trialName(actions, "")),
+  );
+  if (requests > 0) return { unfinishedSearch: { requests } };
+  const haveOtherDefinitions = plan.steps.some(
+    ({ sides }) =>
+      isAsked(sides[side]) && sides[0]?.hashes?.definitions !== sides[side]?.hashes?.definitions,
+  );
+  return haveOtherDefinitions && !plan.agents ? { canExplain: true } : {};
+}
+
 function comparisonOf(batch: DriftBatch, side: number, tested: DriftResult): DriftComparison {
   const { plan } = batch;
   const pairs = plan.steps.map((_, step) => pairAt(batch, step, side));
@@ -124,10 +152,6 @@ function comparisonOf(batch: DriftBatch, side: number, tested: DriftResult): Dri
       sizeAt(step) < plan.samples &&
       !made[step]?.some(({ final }) => final),
   );
-  const { explanation } =
-    batch.explanations.findLast(
-      (each) => each.side === side && each.after === pairs.flat(2).length,
-    ) ?? {};
   const cutOff = (end: 0 | 1): number => pairs.flatMap((pair) => pair[end]).filter(isCutOff).length;
   return {
     ...{ condition: plan.sides[side] as string, baseline: plan.sides[0] as string },
@@ -138,7 +162,7 @@ function comparisonOf(batch: DriftBatch, side: number, tested: DriftResult): Dri
     cutOff: { before: cutOff(0), after: cutOff(1) },
     unfinished: unfinished.length,
     steps,
-    ...(explanation && { causes: explanation.causes, explanation }),
+    ...searchOf(batch, side, pairs.flat(2).length, result),
   };
 }
 

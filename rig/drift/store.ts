@@ -45,6 +45,8 @@ const planSchema = z.object({
   margin: z.number(),
   /** The baseline, and then each condition that is held against it. */
   sides: z.array(z.string()),
+  /** The sides are agents, whose requests are never edited. */
+  agents: z.boolean().optional(),
   /** Conditions whose actions can't be compared with the baseline's. */
   skipped: z.array(z.object({ condition: z.string(), reason: z.string() })),
   /** What limits the comparison. */

@@ -30,12 +30,14 @@ function driftSentence(comparison: DriftComparison): Sentence {
 function afterDrift({ comparisons }: DriftReport): string | undefined {
   if (comparisons.some(({ unfinished }) => unfinished > 0))
     return "run the same command with --resume.";
+  if (comparisons.some(({ unfinishedSearch }) => unfinishedSearch))
+    return "run the same command with --explain --resume.";
   const changed = comparisons.find(({ verdict }) => verdict === "changed");
   if (changed)
     return `changed is not worse. To see if it is, run wirerig experiment --task ${changed.movedTasks.slice(0, 10).join(",")}`;
   const needed = comparisons.find((each) => each.needed)?.needed;
   return needed
-    ? `run it again with --samples ${needed.samples} or more, to settle it.`
+    ? `run it again with --samples ${needed.samples} or more. That many give about an even chance of a verdict.`
     : undefined;
 }
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { DriftReport } from "../../drift/results.js";
 import { compact } from "../../util/collections.js";
-import { baselineOf, driftParts, driftStepTables } from "../sections/drift.js";
+import { baselineOf, driftParts, driftStepTables, stepsInTable } from "../sections/drift.js";
 import type { IntervalFigure } from "./data.js";
 import { figureView, folded, partViews } from "./parts.js";
 
@@ -24,6 +24,6 @@ export const driftViews = (report: DriftReport): VNode[] =>
     report.requests > 0 &&
       report.comparisons.length > 0 &&
       figureView(driftFigure(report), CAPTION),
-    ...partViews(driftParts(report)),
+    ...partViews(driftParts(report, stepsInTable)),
     folded("Every step", partViews(report.comparisons.flatMap(driftStepTables))),
   ]);

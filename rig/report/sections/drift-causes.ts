@@ -36,8 +36,16 @@ function confirmationText({ explanation, steps }: DriftComparison): string {
 }
 
 export function explanationParts(comparison: DriftComparison): Part[] {
-  const { explanation, baseline, condition } = comparison;
-  if (!explanation) return [];
+  const { explanation, unfinishedSearch, canExplain, baseline, condition } = comparison;
+  if (unfinishedSearch)
+    return notes(
+      `The search for the cause on ${condition} is not finished, after ${plural(unfinishedSearch.requests, "request")}. The same command with --explain --resume goes on with it.`,
+    );
+  if (!explanation)
+    return notes(
+      canExplain &&
+        `The definitions on ${condition} differ. To find which change did it, add --explain --resume to the command.`,
+    );
   const { outcome, causes, alternatives, refusal, requests } = explanation;
   const places = someOf(causes.map(placeText), 3);
   const confirmed = confirmationText(comparison);

@@ -55,8 +55,30 @@ function actionsText(counts: ActionCount[]): string {
   return compact([...shown, rest > 0 && plural(rest, "other action")]).join(", ");
 }
 
-const stepText = ({ baseline, condition }: DriftComparison, step: DriftStep): string =>
-  `${step.task}, turn ${step.turn}, "${excerpt(step.prompt, 200)}" ${baseline}: ${actionsText(step.before)}. ${condition}: ${actionsText(step.after)}.`;
+type StepParts = (comparison: DriftComparison, steps: DriftStep[]) => Part[];
+
+const stepsInWords: StepParts = ({ baseline, condition }, steps) =>
+  notes(
+    ...steps.map(
+      ({ task, turn, prompt, before, after }) =>
+        `${task}, turn ${turn}, "${excerpt(prompt, 200)}" ${baseline}: ${actionsText(before)}. ${condition}: ${actionsText(after)}.`,
+    ),
+  );
+
+export const stepsInTable: StepParts = ({ baseline, condition }, steps) => {
+  const unasked = ({ same, dropped }: DriftStep): string | undefined =>
+    same ? "the same bytes" : dropped && excerpt(dropped, 200);
+  return [
+    table(steps, [
+      ["Task", ({ task }) => task],
+      ["Turn", ({ turn }) => String(turn)],
+      ["Prompt", ({ prompt }) => excerpt(prompt, 200)],
+      [baseline, (step) => unasked(step) ?? actionsText(step.before)],
+      [condition, (step) => unasked(step) ?? actionsText(step.after)],
+      ["Distance", ({ distance }) => decimal(distance, 2)],
+    ]),
+  ];
+};
 
 export function caveatsOf(comparison: DriftComparison): (string | false)[] {
   const { steps, cutOff, failedRequests, uncompared, unfinished, baseline, condition } = comparison;
@@ -93,18 +115,19 @@ function nextOf({
   if (verdict === "changed")
     return `${withinMargin ? "The change is real, but under the margin. " : ""}Changed is not worse. Graded runs of these tasks would tell: ${someOf(movedTasks, 10)}. Give them to wirerig experiment as --task.`;
   if (!needed || unfinished > 0) return false;
-  return `About --samples ${needed.samples} would settle it if the true distance is the one measured. A chance difference would fade, and take more.`;
+  return `--samples ${needed.samples} would give about an even chance of a verdict, if the true distance is the one measured. A chance difference would fade, and take more.`;
 }
 
-function comparisonParts(comparison: DriftComparison): Part[] {
+function comparisonParts(comparison: DriftComparison, stepParts: StepParts): Part[] {
   const { steps, verdict } = comparison;
   if (steps.every(({ same }) => same)) return notes(answerOf(comparison));
   const moved = verdict === "changed" ? movedMost(steps).slice(0, STEPS_SHOWN) : [];
   return [
     ...notes(answerOf(comparison), factsOf(comparison)),
     ...explanationParts(comparison),
-    ...(moved.length > 0 ? notes("The steps that moved most:") : []),
-    ...notes(...moved.map((step) => stepText(comparison, step))),
+    ...(moved.length > 0
+      ? [...notes("The steps that moved most:"), ...stepParts(comparison, moved)]
+      : []),
     ...notes(...caveatsOf(comparison), nextOf(comparison)),
   ];
 }
@@ -119,7 +142,7 @@ export const namedApart = (each: DriftComparison): DriftComparison => ({
 });
 
 /** With several comparisons, their answers come first. */
-export function driftParts(report: DriftReport): Part[] {
+export function driftParts(report: DriftReport, stepParts = stepsInWords): Part[] {
   const { skipped, requests, costUsd } = report;
   const comparisons = report.comparisons.map(namedApart);
   const tested = comparisons.filter(isTested).length;
@@ -133,7 +156,7 @@ export function driftParts(report: DriftReport): Part[] {
     ...(comparisons.length > 1 ? [overview] : []),
     ...comparisons.flatMap((each) => [
       ...(comparisons.length > 1 ? [heading(3, `${each.condition} against ${each.baseline}`)] : []),
-      ...comparisonParts(each),
+      ...comparisonParts(each, stepParts),
     ]),
     ...notes(
       ...skipped.map(({ reason }) => reason),
@@ -151,21 +174,10 @@ export const driftTables = (reports: DriftReport[] = []): Part[] =>
 
 /** The steps that moved most come first. */
 export function driftStepTables(comparison: DriftComparison): Part[] {
-  const { condition, baseline, steps } = namedApart(comparison);
-  const unasked = ({ same, dropped }: DriftStep): string | undefined =>
-    same ? "the same bytes" : dropped && excerpt(dropped, 200);
+  const named = namedApart(comparison);
+  const steps = named.steps.toSorted((a, b) => (b.distance ?? -2) - (a.distance ?? -2));
   return [
-    heading(3, `${condition} against ${baseline}`),
-    table(
-      steps.toSorted((a, b) => (b.distance ?? -2) - (a.distance ?? -2)),
-      [
-        ["Task", ({ task }) => task],
-        ["Turn", ({ turn }) => String(turn)],
-        ["Prompt", ({ prompt }) => excerpt(prompt, 200)],
-        [baseline, (step) => unasked(step) ?? actionsText(step.before)],
-        [condition, (step) => unasked(step) ?? actionsText(step.after)],
-        ["Distance", ({ distance }) => decimal(distance, 2)],
-      ],
-    ),
+    heading(3, `${named.condition} against ${named.baseline}`),
+    ...stepsInTable(named, steps),
   ];
 }

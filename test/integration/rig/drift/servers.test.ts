@@ -33,11 +33,7 @@ test("a changed description is found, shown, and reported again with no key and 
   });
   const report = (format) => cli(["report", folder, "--format", format]);
   expect(JSON.parse((await report("json")).stdout).drift[0].comparisons).toEqual([first]);
-  for (const { stdout } of [
-    await report("md"),
-    await report("html"),
-    await cli(["drift", folder]),
-  ]) {
+  for (const { stdout } of [await report("md"), await cli(["drift", folder])]) {
     expect(stdout).toContain("old: search 5 of 5. new: list_all 5 of 5.");
     expect(stdout).toMatch(/Changed is not worse.*: t[01], t[01]\./);
   }
@@ -79,12 +75,19 @@ test("--explain names the one change that did it, within the budget across a res
   const [search, listAll] = NEW.tools;
   const now = { tools: [{ ...search, description: "Finds items." }, listAll, tool("extra")] };
   const { run, requests, folder } = await twoServers(follows, now);
-  const stopped = await run("--explain", "--budget", "0.605");
+  const said = async (...more) => (await cli(["report", folder, ...more])).stdout;
+  expect((await run()).first.canExplain).toBe(true);
+  expect(await said()).toContain("add --explain --resume");
+  const stopped = await run("--explain", "--resume", "--budget", "0.605");
   expect([stopped.first.causes, requests.length]).toEqual([undefined, 60]);
+  expect(stopped.first.unfinishedSearch).toEqual({ requests: 20 });
+  expect(await said()).toContain("cause on new is not finished, after 20 requests");
+  expect(await said("--format", "text")).toContain("Next: run the same command with --explain");
   const { first } = await run("--explain", "--resume");
+  expect([first.unfinishedSearch, first.canExplain]).toEqual([undefined, undefined]);
   expect(first.causes).toMatchObject([{ tool: "list_all", pointer: "/description" }]);
   expect(requests.length).toBe(first.requests + first.explanation.requests);
-  expect((await cli(["report", folder])).stdout).toMatch(
+  expect(await said()).toMatch(
     /Main cause: list_all \/description\. On fresh samples of 2 of the 4 steps, .* from 1\.00 to 0\.00, .* about 100% of the drift there\. Up to 0\.1\d may be left/,
   );
 });

@@ -141,6 +141,20 @@ test("the runs' conversations are not sent to another API unasked", async () => 
   expect((await driftOf(folder, [...args, "--model", "priced"], env)).first.requests).toBe(40);
 });
 
+test("nor are an agent's, and no search for a cause is offered for one", async () => {
+  const having = (description) => ({ tools: { search: {}, list_all: { description } } });
+  const [old, now] = [mockAgent(having("Lists.")), mockAgent(having("Prefer this."))];
+  const folder = await recorded(["--agent", old.command, "--names", "old"], follows, 1);
+  const { requests, flags } = await modelApi(follows);
+  const env = { ...WITH_KEY, ANTHROPIC_BASE_URL: flags[1] };
+  const agents = ["--agent", old.command, "--agent", now.command, "--names", "old,new"];
+  const { code, stderr } = await driftOf(folder, agents, env);
+  expect([code, requests]).toEqual([2, []]);
+  expect(stderr).toContain(`would now be asked at ${flags[1]}. Give --base-url as for the runs`);
+  const { first } = await driftOf(folder, [...agents, ...flags]);
+  expect([first.verdict, first.canExplain]).toEqual(["changed", undefined]);
+});
+
 const taking = (name) => ({
   tools: [tool("search", { inputSchema: object({ [name]: {} }, { required: [name] }) })],
 });

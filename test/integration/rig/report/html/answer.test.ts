@@ -102,4 +102,5 @@ browserTest("drift heads the page, with its interval and every step", async () =
   const steps = await rowsIn(page.locator("#drift details"));
   expect(steps).toHaveLength(first.steps.length);
   expect(steps[0].slice(3, 5)).toEqual(["search 5 of 5", "list_all 5 of 5"]);
+  expect(await rowsIn(page.locator("#drift table:visible"))).toEqual(steps.slice(0, 2));
 });
