@@ -1,7 +1,7 @@
 // Made-up models whose true drift is known, judged by the code of `wirerig drift`.
 import { accuracyEstimator } from "../dist/rig/analysis/metrics.js";
 import { actionOf, LEVELS } from "../dist/rig/drift/action.js";
-import { changesBetween, withUndone } from "../dist/rig/drift/changes.js";
+import { definitionChanges, withUndone } from "../dist/rig/drift/changes.js";
 import { explainDrift } from "../dist/rig/drift/explain.js";
 import { DRIFT_MARGIN, testDrift } from "../dist/rig/drift/test.js";
 import { sum } from "../dist/rig/util/collections.js";
@@ -187,7 +187,7 @@ export async function explainOnce(cell, seed) {
       draw(trial.side === "before" ? from : ratesOf(tools, step), actions, trial.samples, random),
     );
   };
-  const changes = changesBetween(before, after);
+  const changes = definitionChanges(before, after);
   const { outcome, causes, alternatives } = await explainDrift({
     steps,
     result,

@@ -1,5 +1,5 @@
 // Gives the search for causes its samples: each side's requests, with some changes to the definitions undone.
-import { type Change, changesBetween, withUndone } from "../../rig/drift/changes.js";
+import { type Change, definitionChanges, withUndone } from "../../rig/drift/changes.js";
 import { explainDrift, type Sampler } from "../../rig/drift/explain.js";
 import {
   actionCount,
@@ -19,14 +19,16 @@ const placeOf = ({ tool, pointer, kind }: Change): string => JSON.stringify([too
 /** Runs that were recorded at different times need not have had the same definitions. */
 export function changesOf({ questions }: Prepared, side: number): Change[] {
   const all = questions.flatMap(({ 0: before, [side]: after }) =>
-    before && after ? changesBetween(before.request.tools, after.request.tools) : [],
+    before && after ? definitionChanges(before.request.tools, after.request.tools) : [],
   );
   return groupBy(all, placeOf).map(([first]) => first);
 }
 
 function undoing(undone: Change[], { request: old }: Question, { request }: Question): Question {
   const places = new Set(undone.map(placeOf));
-  const here = changesBetween(old.tools, request.tools).filter((each) => places.has(placeOf(each)));
+  const here = definitionChanges(old.tools, request.tools).filter((each) =>
+    places.has(placeOf(each)),
+  );
   return {
     request: { ...request, tools: withUndone(old.tools, request.tools, here) },
     same: false,

@@ -1,9 +1,9 @@
 // The keys that no server, agent or shell command may be given.
 
 import { type AccessOptions, headerSecrets } from "../../rig/models/access.js";
-import { readAccess } from "../../rig/models/key.js";
+import { isDistinctive, readAccess } from "../../rig/models/key.js";
 import { PROVIDERS } from "../../rig/models/providers.js";
-import { compact, distinct } from "../../rig/util/collections.js";
+import { distinct } from "../../rig/util/collections.js";
 
 /** OpenAI's key is the model's only if that is the provider. Otherwise a server may have a use for it. */
 export async function modelKeys(settings: AccessOptions): Promise<(string | undefined)[]> {
@@ -11,8 +11,8 @@ export async function modelKeys(settings: AccessOptions): Promise<(string | unde
   return [...accesses.map(({ key }) => key), ...(await headerSecrets(settings))];
 }
 
-/** An agent may speak any API, so it gets none of their keys. A shorter one is a placeholder, found in any text. */
+/** An agent may speak any API, so it gets none of their keys. */
 export async function everyModelKey(settings: AccessOptions): Promise<string[]> {
   const keys = await Promise.all(PROVIDERS.map((provider) => modelKeys({ ...settings, provider })));
-  return distinct(compact(keys.flat())).filter(({ length }) => length >= 12);
+  return distinct(keys.flat().filter(isDistinctive));
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { envWithout } from "../../rig/models/key.js";
+import { envWithout, isDistinctive } from "../../rig/models/key.js";
 import type { Secret } from "../../rig/secrets/conceal.js";
 import { RigFailure } from "../../rig/util/errors.js";
 import { tryParse } from "../../rig/util/json.js";
@@ -72,6 +72,5 @@ export async function runHeaderCommand(
   return headers;
 }
 
-/** A local model takes any key, and a placeholder such as "x" is found in every text. */
 const holdsKey = (text: string, keys: (string | undefined)[]): boolean =>
-  keys.some((key) => key && key.length >= 12 && text.includes(key));
+  keys.some((key) => isDistinctive(key) && text.includes(key));

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { isDistinctive } from "../../rig/models/key.js";
 import { compact } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
 import { plural } from "../../rig/util/text.js";
@@ -84,9 +85,8 @@ function refuseUnused(servers: Server[], { header, headerCommand, root }: Shared
 
 function withoutKey(source: Source, key: string | undefined): Source {
   const { endpoint } = source;
-  if (!key || typeof endpoint === "string") return source;
-  // A local server takes any key, and a placeholder such as "x" is found in every text.
-  if (key.length < 12 || !JSON.stringify(endpoint).includes(key)) return source;
+  if (!isDistinctive(key) || typeof endpoint === "string") return source;
+  if (!JSON.stringify(endpoint).includes(key)) return source;
   return {
     ...source,
     endpoint:

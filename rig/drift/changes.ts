@@ -17,7 +17,7 @@ const byName = (tools: Named[]): Entries => numbered(asJson(tools), ({ name }) =
  * pointer. A new order of the tools has an empty tool too, and a new order of keys has the pointer
  * of their object: both are of the kind `reordered`.
  */
-export function changesBetween(before: Named[], after: Named[]): Change[] {
+export function definitionChanges(before: Named[], after: Named[]): Change[] {
   return diffNamed(byName(before), byName(after));
 }
 
@@ -72,7 +72,7 @@ function withoutDangling(schema: Record<string, unknown>, sides: unknown[]): unk
 }
 
 /**
- * A copy of `after` with some of `changesBetween(before, after)` taken back. With all of them it is
+ * A copy of `after` with some of `definitionChanges(before, after)` taken back. With all of them it is
  * the same bytes as `before`, and with none, as `after`.
  */
 export function withUndone<Tool extends Named>(

@@ -3,7 +3,7 @@ import { InputError } from "../util/errors.js";
 import { isLoopback } from "../util/loopback.js";
 import { parseHeaders } from "./headers.js";
 import { secretsOf } from "./http/redact.js";
-import { keyNameOf, readAccess } from "./key.js";
+import { isDistinctive, keyNameOf, readAccess } from "./key.js";
 import { dialectOf, type Provider } from "./providers.js";
 import { SCRIPTED } from "./scripted.js";
 import type { Access, OnNotice } from "./settings.js";
@@ -63,15 +63,12 @@ export async function findAccess(
   return address ? accessAt(address, key, options.provider, headers, warn) : { key, headers };
 }
 
-/** A shorter value, such as "true" or a team's name, would be found in variables that don't hold it. */
-const SHORTEST_HEADER_SECRET = 12;
-
 /** The values of the model's headers that no server and no --reset command may be given. */
 export async function headerSecrets(options: AccessOptions): Promise<string[]> {
   const { headers } = await givenAccess(options);
   return secretsOf({ headers })
     .map(([value]) => value)
-    .filter((value) => value.length >= SHORTEST_HEADER_SECRET);
+    .filter(isDistinctive);
 }
 
 export function noAccess(provider: Provider, canBeScripted: boolean): InputError {

@@ -77,6 +77,9 @@ export async function readAccess(provider: Provider = "anthropic"): Promise<Acce
   return { key, baseUrl: setting(VARIABLES[provider].baseUrl), headers };
 }
 
+/** A shorter key or header is a placeholder, such as "x" for a local server, and would be found in any text. */
+export const isDistinctive = (key: string | undefined): key is string => (key?.length ?? 0) >= 12;
+
 /** A local server takes any key, and a placeholder such as "local" or "x" is part of many a PATH. */
 const holds = (value: string, key: string): boolean =>
   key.length < 8 ? value.split(/\s/).includes(key) : value.includes(key);

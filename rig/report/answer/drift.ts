@@ -43,6 +43,9 @@ function afterDrift({ comparisons }: DriftReport): string | undefined {
 
 export function driftAnswer(report: DriftReport): Answer {
   const { comparisons, skipped, requests, costUsd } = report;
+  const isSearched = comparisons.some(
+    (each) => each.explanation?.requests || each.unfinishedSearch,
+  );
   const rank = ({ verdict }: DriftComparison): number =>
     ["changed", "inconclusive", "unchanged"].indexOf(verdict);
   return answerFrom(
@@ -53,7 +56,7 @@ export function driftAnswer(report: DriftReport): Answer {
     {
       cost:
         requests > 0
-          ? `The test took ${plural(requests, "request")}${costUsd ? `, and cost ${usd(costUsd)}` : ""}.`
+          ? `The test${isSearched ? " and the search for its cause" : ""} took ${plural(requests, "request")}${costUsd ? `, and cost ${usd(costUsd)}` : ""}.`
           : undefined,
       next: afterDrift(report),
     },

@@ -21,7 +21,10 @@ export function titleOf({ sections, probes }: Report, drift: DriftReport[]): str
       comparisons.map((each) => ({ ours: labelOf(each), theirs: baselineLabelOf(each) })),
     ),
     ...drift.flatMap(({ comparisons }) =>
-      comparisons.map((each) => ({ ours: each.condition, theirs: baselineOf(each) })),
+      comparisons
+        // Beside other comparisons, the baseline against itself is only a control.
+        .filter(({ condition, baseline }) => condition !== baseline || comparisons.length === 1)
+        .map((each) => ({ ours: each.condition, theirs: baselineOf(each) })),
     ),
     ...probes.flatMap(({ paths, gate }) =>
       paths

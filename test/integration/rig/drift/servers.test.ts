@@ -82,7 +82,9 @@ test("--explain names the one change that did it, within the budget across a res
   expect([stopped.first.causes, requests.length]).toEqual([undefined, 60]);
   expect(stopped.first.unfinishedSearch).toEqual({ requests: 20 });
   expect(await said()).toContain("cause on new is not finished, after 20 requests");
-  expect(await said("--format", "text")).toContain("Next: run the same command with --explain");
+  expect((await cli(["drift", folder, "--format", "text"])).stdout).toMatch(
+    /search for its cause took 60 requests.*Next: run the same command with --explain/s,
+  );
   const { first } = await run("--explain", "--resume");
   expect([first.unfinishedSearch, first.canExplain]).toEqual([undefined, undefined]);
   expect(first.causes).toMatchObject([{ tool: "list_all", pointer: "/description" }]);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { changesBetween, groupChanges, withUndone } from "../../../../rig/drift/changes.js";
+import { definitionChanges, groupChanges, withUndone } from "../../../../rig/drift/changes.js";
 import { SEEDED } from "../../../support/seeded.ts";
 
 const bytes = (value) => JSON.stringify(value);
@@ -31,7 +31,7 @@ const tools = fc.array(
 test("undoing every change gives the old bytes, and undoing none the new", () => {
   fc.assert(
     fc.property(tools, tools, (before, after) => {
-      const changes = changesBetween(before, after);
+      const changes = definitionChanges(before, after);
       expect(changes.length === 0).toBe(bytes(before) === bytes(after));
       expect(bytes(withUndone(before, after, changes))).toBe(bytes(before));
       expect(bytes(withUndone(before, after, []))).toBe(bytes(after));
@@ -45,9 +45,9 @@ test("undoing some changes leaves just the others", () => {
   fc.assert(
     fc.property(unique, unique, fc.infiniteStream(fc.boolean()), (before, after, coins) => {
       const given = bytes([before, after]);
-      const changes = changesBetween(before, after);
+      const changes = definitionChanges(before, after);
       const undone = changes.filter(() => coins.next().value);
-      const left = changesBetween(before, withUndone(before, after, undone));
+      const left = definitionChanges(before, withUndone(before, after, undone));
       const others = changes.filter((change) => !undone.includes(change));
       expect(places(left).sort()).toEqual(places(others).sort());
       expect(bytes([before, after])).toBe(given);
@@ -59,7 +59,7 @@ test("undoing some changes leaves just the others", () => {
 test("added and removed tools and both kinds of order are changes of their own", () => {
   const before = [tool("a", "", { x: 1, y: 2 }), tool("gone"), tool("b", "Old")];
   const after = [tool("b", "New"), tool("a", "", { y: 2, x: 1 }), tool("new")];
-  const changes = changesBetween(before, after);
+  const changes = definitionChanges(before, after);
   expect(places(changes)).toEqual([
     ["", "", "reordered"],
     ["gone", "", "removed"],
@@ -76,7 +76,7 @@ test("half of a rename never leaves an argument required and not listed", () => 
   const [before, after] = ["q", "query"].map((name) => [
     tool("a", "", { properties: { [name]: {}, page: {} }, required: [name, "page"] }),
   ]);
-  const changes = changesBetween(before, after);
+  const changes = definitionChanges(before, after);
   const schemas = changes.map((change) => withUndone(before, after, [change])[0].input_schema);
   expect(schemas.map(({ properties, required }) => [Object.keys(properties), required])).toEqual([
     [
@@ -93,7 +93,7 @@ test("one edit in many tools is one group", () => {
   const names = ["a", "b"];
   const before = names.map((name) => tool(name, "Old"));
   const after = names.map((name) => tool(name, `New ${name}`, { title: name }));
-  const groups = groupChanges(changesBetween(before, after));
+  const groups = groupChanges(definitionChanges(before, after));
   expect(groups.map((group) => group.map((change) => change.tool + change.pointer))).toEqual([
     ["a/description"],
     ["a/input_schema/title", "b/input_schema/title"],
