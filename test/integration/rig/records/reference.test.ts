@@ -33,4 +33,9 @@ test("the stored samples of drift give the verdicts that the results show", asyn
     ({ condition, verdict, distance }) => `${condition} ${verdict} ${distance.toFixed(2)}`,
   );
   expect(verdicts).toEqual(["mcp changed 0.22", "direct inconclusive 0.05"]);
+  expect(drift[0].comparisons[0].explanation).toMatchObject({
+    outcome: "partial",
+    causes: [{ tool: "count_devices", pointer: "/input_schema/properties/min_hours/minimum" }],
+    requests: 282,
+  });
 });
