@@ -1,6 +1,7 @@
 import type { DriftComparison, DriftReport } from "../../drift/results.js";
 import { plural, usd } from "../../util/text.js";
 import { baselineOf, WHAT_MOVED } from "../sections/drift.js";
+import { causeText } from "../sections/drift-causes.js";
 import { type Answer, answerFrom, type Sentence } from "./sentences.js";
 
 function driftSentence(comparison: DriftComparison): Sentence {
@@ -27,6 +28,11 @@ function driftSentence(comparison: DriftComparison): Sentence {
   ];
 }
 
+function driftSentences(comparison: DriftComparison): Sentence[] {
+  const cause = causeText(comparison);
+  return cause ? [driftSentence(comparison), ["caution", cause]] : [driftSentence(comparison)];
+}
+
 function afterDrift({ comparisons }: DriftReport): string | undefined {
   if (comparisons.some(({ unfinished }) => unfinished > 0))
     return "run the same command with --resume.";
@@ -50,7 +56,7 @@ export function driftAnswer(report: DriftReport): Answer {
     ["changed", "inconclusive", "unchanged"].indexOf(verdict);
   return answerFrom(
     [
-      ...comparisons.toSorted((a, b) => rank(a) - rank(b)).map(driftSentence),
+      ...comparisons.toSorted((a, b) => rank(a) - rank(b)).flatMap(driftSentences),
       ...skipped.map(({ reason }): Sentence => ["caution", reason]),
     ],
     {

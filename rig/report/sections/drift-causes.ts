@@ -17,6 +17,13 @@ const valueText = (value: unknown): string =>
 const placeText = ({ tool, pointer, kind }: Change): string =>
   tool === "" ? "the order of the tools" : `${tool} ${pointer || `(${kind})`}`;
 
+/** Undefined unless a search named a cause. */
+export function causeText({ explanation }: DriftComparison): string | undefined {
+  if (!explanation?.causes.length) return undefined;
+  const lead = explanation.outcome === "found" ? "Main cause" : "Part of the cause";
+  return `${lead}: ${someOf(explanation.causes.map(placeText), 3)}.`;
+}
+
 /** How much of the drift the causes were shown to account for, and where another could hide. */
 function confirmationText({ explanation, steps }: DriftComparison): string {
   if (!explanation?.confirmation) return "";
@@ -47,11 +54,10 @@ export function explanationParts(comparison: DriftComparison): Part[] {
         `The definitions on ${condition} differ. To find which change did it, add --explain --resume to the command.`,
     );
   const { outcome, causes, alternatives, refusal, requests } = explanation;
-  const places = someOf(causes.map(placeText), 3);
-  const confirmed = confirmationText(comparison);
+  const confirmed = `${causeText(comparison)} ${confirmationText(comparison)}`;
   const said = {
-    found: `Main cause: ${places}. ${confirmed}`,
-    partial: `Part of the cause: ${places}. ${confirmed}`,
+    found: confirmed,
+    partial: confirmed,
     outside:
       "No cause was found in the definitions. Look at the results and the instructions: wirerig replay --skip-definitions shows where they differ.",
     spread:

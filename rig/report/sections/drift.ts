@@ -115,7 +115,7 @@ function nextOf({
   if (verdict === "changed")
     return `${withinMargin ? "The change is real, but under the margin. " : ""}Changed is not worse. Graded runs of these tasks would tell: ${someOf(movedTasks, 10)}. Give them to wirerig experiment as --task.`;
   if (!needed || unfinished > 0) return false;
-  return `--samples ${needed.samples} would give about an even chance of a verdict, if the true distance is the one measured. A chance difference would fade, and take more.`;
+  return `With --samples ${needed.samples} there would be about an even chance of a verdict, if the true distance is the one measured. A chance difference would fade, and take more.`;
 }
 
 function comparisonParts(comparison: DriftComparison, stepParts: StepParts): Part[] {

@@ -89,6 +89,7 @@ test("--explain names the one change that did it, within the budget across a res
   expect([first.unfinishedSearch, first.canExplain]).toEqual([undefined, undefined]);
   expect(first.causes).toMatchObject([{ tool: "list_all", pointer: "/description" }]);
   expect(requests.length).toBe(first.requests + first.explanation.requests);
+  expect(await said("--format", "text")).toMatch(/other tools\.\s+Main\s+cause:\s+list_all/);
   expect(await said()).toMatch(
     /Main cause: list_all \/description\. On fresh samples of 2 of the 4 steps, .* from 1\.00 to 0\.00, .* about 100% of the drift there\. Up to 0\.1\d may be left/,
   );

@@ -29,10 +29,17 @@ test("the stored probe opens whole", async () => {
 
 test("the stored samples of drift give the verdicts that the results show", async () => {
   const { drift } = await report({ from: stored("drift") });
-  const verdicts = drift[0].comparisons.map(
-    ({ condition, verdict, distance }) => `${condition} ${verdict} ${distance.toFixed(2)}`,
-  );
-  expect(verdicts).toEqual(["mcp changed 0.22", "direct inconclusive 0.05"]);
+  const verdicts = drift
+    .flatMap(({ comparisons }) => comparisons)
+    .map(
+      ({ condition, verdict, distance }) =>
+        `${condition} ${verdict} ${Math.abs(distance).toFixed(2)}`,
+    );
+  expect(verdicts).toEqual([
+    "mcp changed 0.22",
+    "direct inconclusive 0.05",
+    "mcp-lean inconclusive 0.00",
+  ]);
   expect(drift[0].comparisons[0].explanation).toMatchObject({
     outcome: "partial",
     causes: [{ tool: "count_devices", pointer: "/input_schema/properties/min_hours/minimum" }],
