@@ -2,14 +2,15 @@
 import type { Model, ModelReply } from "../../rig/core/model.js";
 import type { Question } from "../../rig/drift/side.js";
 import type { ModelSetup } from "../../rig/experiment/plan.js";
-import { accessAt, findAccess, noAccess } from "../../rig/models/access.js";
+import { findAccess, noAccess } from "../../rig/models/access.js";
 import { dialectOf, PROVIDERS, type Provider } from "../../rig/models/providers.js";
-import type { Access } from "../../rig/models/settings.js";
+import type { Upstream } from "../../rig/tap/upstream.js";
 import { compact, distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
 import { isLoopback } from "../../rig/util/loopback.js";
 import { someOf } from "../../rig/util/text.js";
 import { chooseModel, DEFAULT_MAX_TOKENS, DEFAULT_MODEL } from "../setup/models.js";
+import { upstreamFor } from "../setup/upstream.js";
 import type { Chosen } from "./choose.js";
 import type { DriftSettings } from "./options.js";
 
@@ -49,7 +50,7 @@ export async function askerFor(
   questions: Question[],
   settings: DriftSettings,
 ): Promise<Asker> {
-  const { signal, warn, baseUrl } = settings;
+  const { signal, warn } = settings;
   const relays = compact(questions.map(({ relay }) => relay));
   refuseApiTools(relays);
   const { model: named, maxTokens } = chosen.model;
@@ -69,20 +70,11 @@ export async function askerFor(
     { name: "drift" },
     unused,
   );
-  const accesses = new Map<Provider, Access>();
-  for (const each of unused ? [] : distinct(relays.map((relay) => relay.provider))) {
-    // The key of the baseline's own API is the only one that goes to --base-url.
-    const own = accesses.get(provider);
-    const access =
-      baseUrl && own
-        ? await accessAt(baseUrl, own.key, each, own.headers)
-        : await findAccess(
-            each === provider ? { ...settings, provider } : { provider: each },
-            () => {},
-          );
-    if (!access) throw noAccess(each, false);
-    accesses.set(each, access);
-  }
+  const relayed = unused ? [] : distinct(relays.map((relay) => relay.provider));
+  // `chooseModel` has given any warning about the address.
+  const upstream: Upstream =
+    relayed.length > 0 ? await upstreamFor(provider, settings, () => {}) : () => undefined;
+  for (const each of relayed) if (!upstream(each)) throw noAccess(each, false);
   const asked = distinct(relays.map((relay) => relay.model));
   if (named && asked.some((each) => each !== named))
     warn(
@@ -95,9 +87,7 @@ export async function askerFor(
   return {
     setup,
     ask: ({ request, relay }, through) =>
-      relay
-        ? relay.send(through, (each) => accesses.get(each), signal)
-        : through.respond(request, signal),
+      relay ? relay.send(through, upstream, signal) : through.respond(request, signal),
   };
 }
 

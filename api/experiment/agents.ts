@@ -1,14 +1,13 @@
 // What an experiment learns from its agents before any run: their APIs, models and tools.
 import { type Condition, isAgent, type OpenPath } from "../../rig/core/condition.js";
 import { type Opening, type ToolDefinition, withPath } from "../../rig/core/path.js";
-import { accessAt, findAccess, noAccess } from "../../rig/models/access.js";
-import { keyNameOf } from "../../rig/models/key.js";
+import { noAccess } from "../../rig/models/access.js";
 import { dialectOf, PROVIDERS, type Provider } from "../../rig/models/providers.js";
 import { SCRIPTED } from "../../rig/models/scripted.js";
-import type { Access } from "../../rig/models/settings.js";
 import type { Conceal } from "../../rig/secrets/conceal.js";
 import type { Upstream } from "../../rig/tap/upstream.js";
 import { InputError, RigFailure, Undecodable } from "../../rig/util/errors.js";
+import { upstreamFor } from "../setup/upstream.js";
 import type { ExperimentSettings } from "./options.js";
 
 /** An agent's first request. All but its upstream is absent if that could not be decoded. */
@@ -16,21 +15,6 @@ export interface Met extends Partial<Opening> {
   provider: Provider;
   tools?: ToolDefinition[];
   upstream: Upstream;
-}
-
-/** The key of the agent's own API is the only one that goes to `--base-url`. */
-async function upstreamFor(own: Provider, settings: ExperimentSettings): Promise<Upstream> {
-  const { baseUrl, warn } = settings;
-  const chosen = await findAccess({ ...settings, provider: own }, warn);
-  const all = new Map<Provider, Access | undefined>();
-  for (const provider of PROVIDERS) {
-    const isOwn = keyNameOf(provider) === keyNameOf(own);
-    const other = baseUrl
-      ? accessAt(baseUrl, chosen?.key, provider, chosen?.headers)
-      : findAccess({ provider }, () => {});
-    all.set(provider, isOwn ? chosen : await other);
-  }
-  return (provider) => all.get(provider);
 }
 
 async function meet(
@@ -51,7 +35,7 @@ async function meet(
   });
   let { provider } = settings;
   for (const each of PROVIDERS) if ((await dialectOf(each)).name === first.dialect) provider = each;
-  return { ...first, provider, upstream: await upstreamFor(provider, settings) };
+  return { ...first, provider, upstream: await upstreamFor(provider, settings, settings.warn) };
 }
 
 /** Starts each agent once, for free, and stops it at its first request. Throws if one makes none. */

@@ -4,17 +4,16 @@ import type { Server } from "../../client/targets/server.js";
 import { listOf } from "../../rig/util/json.js";
 import { commaList } from "../options/values.js";
 import { BUILT_IN_PATHS } from "../probe/options.js";
+import { isSuiteFile } from "../setup/suites.js";
 import type { Project } from "./load.js";
 import { ProjectOptions } from "./options.js";
 
 type Values = Record<string, unknown>;
 
-const isFile = (suite: string): boolean => /[./\\]/.test(suite);
-
 /** Flags that name other servers, or only built-in ones, leave out the file's and all that goes with them. */
 function wantsServers(command: string, typed: Values, { values }: Project): boolean {
   if (typed.servers || (command === "report" && !typed.replay)) return false;
-  if (typeof typed.suite === "string" && !isFile(typed.suite)) return false;
+  if (typeof typed.suite === "string" && !isSuiteFile(typed.suite)) return false;
   const own = [...(values.servers ?? []), ...(values.agents ?? [])];
   const builtIn = [...CONDITION_NAMES, ...BUILT_IN_PATHS.map(({ name }) => name)].filter((name) =>
     own.every((each) => !("name" in each) || each.name !== name),
@@ -78,7 +77,7 @@ function withServers(command: string, typed: Values, project: Project): Values {
     const tokenBudget = parts.includes("definitions") ? budget?.tokens : undefined;
     return { ...common, ...calls, target: targets, tokenBudget, ignore };
   }
-  const ownSuite = suite && isFile(suite) ? options.path(suite, ["suite"]) : suite;
+  const ownSuite = suite && isSuiteFile(suite) ? options.path(suite, ["suite"]) : suite;
   return {
     ...common,
     suite: command === "experiment" ? ownSuite : undefined,
@@ -101,7 +100,9 @@ export function defaultsFor(command: string, typed: Values, project: Project): V
   const all: Values = {
     ...(spends && { budget: budget?.usd }),
     ...(sameModel && { model, provider, baseUrl: options.filled(baseUrl, ["baseUrl"]) }),
-    ...(onlySuite && { suite: isFile(onlySuite) ? options.path(onlySuite, ["suite"]) : onlySuite }),
+    ...(onlySuite && {
+      suite: isSuiteFile(onlySuite) ? options.path(onlySuite, ["suite"]) : onlySuite,
+    }),
     ...(wantsServers(command, typed, project) && withServers(command, typed, project)),
   };
   return Object.fromEntries(

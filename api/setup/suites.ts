@@ -25,13 +25,15 @@ async function withEnv(suite: Suite): Promise<Suite> {
   return suite;
 }
 
+export const isSuiteFile = (given: string): boolean => /[./\\]/.test(given);
+
 /** A built-in suite by name, a suite's module, or a tasks file. With `seed`, a module's tools are checked. */
 export async function chooseSuite(
   given: string,
   seed?: number,
   ungraded = false,
 ): Promise<ChosenSuite> {
-  if (!/[./\\]/.test(given))
+  if (!isSuiteFile(given))
     return { suite: await withEnv(await pickByName("suite", given, SUITES).load()), served: given };
   if (!existsSync(given))
     throw new InputError(

@@ -1,8 +1,8 @@
 // On 2026-07-28 a schema may mark, with `x-mcp-header`, arguments that HTTP must repeat in headers.
 import { placesIn } from "../../rig/schema/walk.js";
 import { recordOf, toPointer } from "../../rig/util/json.js";
+import { HEADER_NAME } from "../targets/url.js";
 
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const TYPES: unknown[] = ["string", "integer", "boolean"];
 
 /** The first of MCP's rules for these marks that a schema breaks. A client must then drop the tool. */

@@ -14,7 +14,7 @@ const looksTorn = (text: string): boolean => text.startsWith("{") || text.starts
 const splitAtReturns = (line: string): string[] => line.replace(/\r$/, "").split("\r");
 
 /** A few lines at a time. readline reads a thousand ahead, which is slower and takes more memory. */
-async function* linesOf(file: string): AsyncGenerator<string[]> {
+export async function* linesOf(file: string): AsyncGenerator<string[]> {
   let unfinished = "";
   for await (const chunk of createReadStream(file, "utf8") as AsyncIterable<string>) {
     const lines = chunk.split("\n");

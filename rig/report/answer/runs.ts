@@ -207,7 +207,7 @@ function afterRuns(section: Section, from?: string[]): string | undefined {
     ? `to settle ${labelOf(open)}, make ${needsText(resultRows(open)[0])}.`
     : `make more runs, to settle ${labelOf(open)}.`;
   const drift = driftSuggestion({ sections: [section], probes: [], from });
-  return compact([more, drift?.text.replace("Accuracy is inconclusive. ", "")]).join(" ");
+  return compact([more, drift?.advice]).join(" ");
 }
 
 /** `from` is the report's: the folders that hold the runs. */

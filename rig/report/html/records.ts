@@ -1,5 +1,4 @@
-import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
+import { linesOf } from "../../records/read.js";
 import { type RunRecord, recordSchema } from "../../records/record.js";
 import { tryParse } from "../../util/json.js";
 
@@ -13,17 +12,14 @@ const ID = /^\{"format":\d+,"id":"([^"\\]+)"/;
 export async function* recordsWithIds(files: string[], ids: string[]): AsyncGenerator<RunRecord> {
   const wanted = new Set(ids);
   for (const file of files) {
-    const input = createReadStream(file);
-    try {
-      for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+    for await (const lines of linesOf(file)) {
+      for (const line of lines) {
         if (wanted.size === 0) return;
         const id = ID.exec(line)?.[1];
         if (id && !wanted.has(id)) continue;
         const { data } = recordSchema.safeParse(tryParse(line.trim()));
         if (data && wanted.delete(data.id)) yield data;
       }
-    } finally {
-      input.destroy();
     }
   }
 }

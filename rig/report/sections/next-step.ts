@@ -19,14 +19,12 @@ const suitsDrift = ({ verdict, model, condition, baseline }: Comparison): boolea
 export function driftSuggestion({
   sections,
   from,
-}: Report): { section: Section; text: string } | undefined {
+}: Report): { section: Section; advice: string; text: string } | undefined {
   const section = sections.find(({ comparisons }) => comparisons.some(suitsDrift));
   const comparison = section?.comparisons.find(suitsDrift);
   if (!section || !comparison || !from) return undefined;
   const command = commandLine("drift", ...from, "--baseline", comparison.baseline);
   const isOwn = section.groups.some(({ resolvedCondition }) => !isBuiltIn(resolvedCondition));
-  return {
-    section,
-    text: `Accuracy is inconclusive. To see if the model acts differently at all, run this${isOwn ? " with your servers or agents, named as before" : ""}: ${command}`,
-  };
+  const advice = `To see if the model acts differently at all, run this${isOwn ? " with your servers or agents, named as before" : ""}: ${command}`;
+  return { section, advice, text: `Accuracy is inconclusive. ${advice}` };
 }
