@@ -4,7 +4,7 @@ import { holm } from "../analysis/stats/holm.js";
 import { compact, distinct, sum } from "../util/collections.js";
 import type { Explanation } from "./explain.js";
 import { actionIn, answeredAt, isCutOff } from "./sampler.js";
-import type { DriftBatch, DriftPlan, Sample } from "./store.js";
+import { type DriftBatch, type DriftPlan, differIn, type Sample } from "./store.js";
 import {
   type DriftResult,
   FEWEST_SAMPLES,
@@ -125,8 +125,7 @@ function searchOf(
   );
   if (requests > 0) return { unfinishedSearch: { requests } };
   const haveOtherDefinitions = plan.steps.some(
-    ({ sides }) =>
-      isAsked(sides[side]) && sides[0]?.hashes?.definitions !== sides[side]?.hashes?.definitions,
+    ({ sides }) => isAsked(sides[side]) && differIn("definitions", sides[0], sides[side]),
   );
   return haveOtherDefinitions && !plan.agents ? { canExplain: true } : {};
 }

@@ -175,6 +175,12 @@ async function readFile(file: string, batches: Map<string, DriftBatch>, warn: Wa
   }
 }
 
+type StepSide = z.infer<typeof stepSideSchema>;
+
+/** A part that is unstable on either side has no hash, and so is not known to differ. */
+export const differIn = (part: "definitions" | "request", a?: StepSide, b?: StepSide): boolean =>
+  distinct(compact([a?.hashes?.[part], b?.hashes?.[part]])).length > 1;
+
 /** The first side that would no longer send what it sent. Samples of two different requests must never be pooled. */
 export function changedSide(
   then: DriftPlan,
@@ -184,10 +190,8 @@ export function changedSide(
     then.sides[side] !== now.sides[side] ||
     then.steps.some(({ sides }, step) => {
       const [a = {}, b = {}] = [sides[side], now.steps[step]?.sides[side]];
-      const differs = (part: "definitions" | "request"): boolean =>
-        distinct(compact([a.hashes?.[part], b.hashes?.[part]])).length > 1;
       const isOther = a.same !== b.same || a.hashes?.tools !== b.hashes?.tools;
-      return isOther || differs("definitions") || differs("request");
+      return isOther || differIn("definitions", a, b) || differIn("request", a, b);
     });
   const names = then.sides.length < now.sides.length ? now.sides : then.sides;
   return names.find((_, side) => hasChanged(side));

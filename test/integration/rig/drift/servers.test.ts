@@ -37,6 +37,7 @@ test("a changed description is found, shown, and reported again with no key and 
     expect(stdout).toContain("old: search 5 of 5. new: list_all 5 of 5.");
     expect(stdout).toMatch(/Changed is not worse.*: t[01], t[01]\./);
   }
+  expect((await report("html")).stdout).toMatch(/Changed is not worse.*: t[01], t[01]\./);
   expect([requests.length, servers.new.starts().length]).toEqual([40, starts]);
 });
 

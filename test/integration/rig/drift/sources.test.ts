@@ -2,7 +2,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cli, ROOT, tempFolder } from "../../../support/cli.js";
+import { cli, ROOT, recordsIn, tempFolder } from "../../../support/cli.js";
 import { dialectServer, replyWith, use, text as words } from "../../../support/dialects.js";
 import { driftOf, follows, modelApi, NEW, OLD, recorded } from "../../../support/drift.js";
 import { report } from "../../../support/library.js";
@@ -54,6 +54,22 @@ test("records of the first format give steps", async () => {
   const sides = ["--baseline", "direct", "--condition", "mcp", "--steps", "2"];
   const { first } = await driftOf(folder, [...sides, ...flags, ...FEW, "--model", "priced"]);
   expect([first.distance, first.dropped, requests.length]).toEqual([0, 0, 8]);
+});
+
+test("forks give steps, and the turn that they share with their source costs nothing", async () => {
+  const folder = tempFolder();
+  const scripted = ["experiment", "--model", "scripted", "--condition", "direct", "--out", folder];
+  await cli([...scripted, "--task", "lookup-1", "--n", "1"]);
+  await cli([...scripted, "--fork-from", folder, "--fault", "rate-limit:call=1"]);
+  const { condition } = recordsIn(folder).find(({ fork }) => fork);
+  const { flags, requests } = await modelApi(() => reply([text("Done")]));
+  const sides = ["--baseline", condition, "--condition", "direct", "--model", "priced"];
+  const { first } = await driftOf(folder, [...sides, ...flags, ...FEW]);
+  const asked = first.steps.filter(({ same }) => !same);
+  expect(first.steps.filter(({ same }) => same).map(({ turn }) => turn)).toEqual([1]);
+  expect([asked.length > 0, requests.length]).toEqual([true, 4 * asked.length]);
+  const failed = requests.filter(({ body }) => body.messages[2].content[0].is_error);
+  expect(failed).toHaveLength(requests.length / 2);
 });
 
 test("a secret in a prompt, a result, a definition or an error is stored nowhere", async () => {

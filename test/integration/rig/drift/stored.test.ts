@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { WITH_KEY } from "../../../support/api-commands.js";
-import { cli, tempFolder } from "../../../support/cli.js";
+import { cli, startCli, tempFolder } from "../../../support/cli.js";
 import {
   driftOf,
   follows,
@@ -88,6 +88,32 @@ test("a last line that is cut anywhere loses only that sample", async () => {
   }
   expect((await run("--resume")).first).toMatchObject({ requests: 40, unfinished: 0 });
   expect(requests).toHaveLength(41);
+});
+
+test("a search that is killed goes on with --resume, and asks again only for the lost reply", async () => {
+  let child;
+  const { run, folder, args, requests } = await twoServers((at) =>
+    at.count === 50 ? new Promise(() => child.kill("SIGKILL")) : follows(at),
+  );
+  const killed = startCli(["drift", folder, ...args, "--explain"], { env: WITH_KEY });
+  child = killed.child;
+  expect((await killed.done).signal).toBe("SIGKILL");
+  expect((await driftOf(folder, [])).first.unfinishedSearch).toEqual({ requests: 9 });
+  const { first } = await run("--explain", "--resume");
+  expect(first.causes).toMatchObject([{ tool: "list_all", pointer: "/description" }]);
+  expect(requests).toHaveLength(first.requests + first.explanation.requests + 1);
+});
+
+test("definitions that have no hash, as they are unstable, are not said to differ", async () => {
+  const { run, folder } = await twoServers();
+  expect((await run()).first.canExplain).toBe(true);
+  const file = join(folder, "drift.ndjson");
+  const [line, ...samples] = readFileSync(file, "utf8").split("\n");
+  const plan = JSON.parse(line);
+  for (const { sides } of plan.steps) sides[1].hashes.definitions = undefined;
+  writeFileSync(file, [JSON.stringify(plan), ...samples].join("\n"));
+  const { first } = await driftOf(folder, []);
+  expect([first.verdict, first.canExplain]).toEqual(["changed", undefined]);
 });
 
 test("a report fails on drift if asked, and a comment and JUnit show it", async () => {
