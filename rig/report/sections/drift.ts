@@ -43,7 +43,7 @@ export function factsOf(comparison: DriftComparison): string {
     same > 0
       ? ` At ${same} of the steps both sides would send the same bytes, which counts as 0.`
       : "";
-  return `Distance ${distanceText(comparison)}, p ${p < 0.001 ? "< 0.001" : `= ${decimal(p, 3)}`}, from ${compared} and ${plural(requests, "request")} to ${model}${effort ? ` at effort ${effort}` : ""}. 0 means that the sides act alike, and 1 that they never do.${free}`;
+  return `Distance ${distanceText(comparison)}, p ${p < 0.001 ? "< 0.001" : `= ${decimal(p, 3)}`}, from ${compared} and ${plural(requests, "request")} to ${model}${effort ? ` at effort ${effort}` : ""}. 0 means that the sides act alike, and 1 that they never do.${comparison.distance < 0 ? " Chance can put it below 0." : ""}${free}`;
 }
 
 function actionsText(counts: ActionCount[]): string {

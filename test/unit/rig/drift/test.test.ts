@@ -8,6 +8,7 @@ import {
 } from "../../../../rig/analysis/stats/two-sample.js";
 import { actionOf } from "../../../../rig/drift/action.js";
 import { testDrift } from "../../../../rig/drift/test.js";
+import { factsOf } from "../../../../rig/report/sections/drift.js";
 import { sum } from "../../../../rig/util/collections.js";
 import { SEEDED } from "../../../support/seeded.ts";
 
@@ -229,4 +230,12 @@ test.each([2, 20])("a change at the margin, in %i steps, lies in the interval", 
 
 test("a shift in 5 of 20 noisy steps is mostly found in 200 requests", () => {
   expect(driftDesign({ moved: 5, to: MOVED }, 100).changed).toBeGreaterThanOrEqual(0.85);
+});
+
+test("a distance below 0 is put down to chance", () => {
+  const facts = (act) => factsOf({ ...judged(stepsOf(4, 4, act)), requests: 32, model: "any" });
+  expect(facts((_side, _at, nth) => call(`tool${nth % 2}`))).toMatch(
+    /^Distance -0\.\d+ .* Chance can put it below 0\.$/,
+  );
+  expect(facts(() => call("tool"))).not.toContain("Chance");
 });
