@@ -3,7 +3,7 @@ import type { Model, ModelReply } from "../../rig/core/model.js";
 import type { Question } from "../../rig/drift/side.js";
 import type { ModelSetup } from "../../rig/experiment/plan.js";
 import { findAccess, noAccess } from "../../rig/models/access.js";
-import { dialectOf, PROVIDERS, type Provider } from "../../rig/models/providers.js";
+import { dialectOf, type Provider } from "../../rig/models/providers.js";
 import type { Upstream } from "../../rig/tap/upstream.js";
 import { compact, distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
@@ -34,13 +34,12 @@ async function refuseOtherApi(
   settings: DriftSettings & { model: string; provider: Provider },
 ): Promise<void> {
   if (!recordedAt) return;
-  const addressOf = async (provider: Provider): Promise<string> =>
+  const { provider } = settings;
+  const address =
     (await findAccess({ provider }, () => {}))?.baseUrl ?? (await dialectOf(provider)).origin;
-  // The runs of several agents all hold the address of the first one's API.
-  const possible = baselineAgent ? PROVIDERS : [settings.provider];
-  if ((await Promise.all(possible.map(addressOf))).includes(recordedAt)) return;
+  if (address === recordedAt) return;
   throw new InputError(
-    `These runs are of ${settings.model} at ${recordedAt}, and it would now be asked at ${await addressOf(settings.provider)}. Give --base-url${baselineAgent ? "" : " and --provider"} as for the runs, or name the model to ask with --model.`,
+    `These runs are of ${settings.model} at ${recordedAt}, and it would now be asked at ${address}. Give --base-url${baselineAgent ? "" : " and --provider"} as for the runs, or name the model to ask with --model.`,
   );
 }
 

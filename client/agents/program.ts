@@ -77,7 +77,7 @@ export function programAgent(
       const ending = await running.ended.finally(running.answered);
       const { exchanges } = running;
       const checkedTools = suite.checkedTools?.(task) ?? [];
-      return transcriptOf({
+      const run = transcriptOf({
         ...{ exchanges, ending, prompt, checkedTools },
         told: {
           model: env.WIRERIG_MODEL,
@@ -89,6 +89,9 @@ export function programAgent(
         toolNames: [...toolNames, ...checkedTools],
         checkCuts: exchanges.some(({ provider }) => upstream(provider)?.baseUrl),
       });
+      const asked = exchanges.find(({ dialect }) => dialect.name === run.agent?.dialect);
+      if (!asked || name === SCRIPTED) return run;
+      return { ...run, endpoint: upstream(asked.provider)?.baseUrl ?? asked.dialect.origin };
     },
   };
 }

@@ -71,6 +71,8 @@ export interface AgentRun extends Transcript {
   agent?: AgentLog;
   /** Why that program gave no answer. */
   agentError?: string;
+  /** Where that program's main conversation was passed on to. Each program chooses its own API. */
+  endpoint?: string;
 }
 
 /** Who runs the loop. Grading, records, replay and reports are the same whichever agent it is. */

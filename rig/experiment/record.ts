@@ -46,7 +46,8 @@ export function recordOf(
 ): RunRecord {
   const { stamp, startedAt, system, tools, turns, stop, error, failure, log, grade, agent } = run;
   const { arm } = condition;
-  const { endpoint, maxTokens, turnCap } = model;
+  const { maxTokens, turnCap } = model;
+  const endpoint = run.endpoint ?? model.endpoint;
   const { frames, stageError, ...pathLog } = log;
   const suiteSystem = systemOf(suite, arm);
   const calls = turns.flatMap((turn) => turn.calls);

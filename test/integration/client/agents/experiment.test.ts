@@ -49,6 +49,32 @@ describe.each(Object.keys(KEY_NAMES))("an agent on the SDK for %s", (dialect) =>
   });
 });
 
+test("agents on different APIs each record their own address, and drift holds them to it", async () => {
+  const finds = (_, turn) =>
+    replyWith([turn % 2 === 0 ? use("c1", "find", {}) : text("Found it.")]);
+  const [first, second] = [
+    await dialectServer("messages", finds),
+    await dialectServer("chat", finds),
+  ];
+  const env = {
+    ...{ ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: first.url },
+    ...{ OPENAI_API_KEY: KEY, OPENAI_BASE_URL: `${second.url}/v1` },
+  };
+  const out = tempFolder();
+  const agents = ["--agent", sdkAgent("messages"), "--agent", sdkAgent("chat"), "--names", "a,b"];
+  await cli(["experiment", ...agents, ...toFlags({ suite: tasksFile(), n: 1, out })], { env });
+  expect(
+    Object.fromEntries(recordsIn(out).map((run) => [run.condition, run.settings.endpoint])),
+  ).toEqual({ a: first.url, b: `${second.url}/v1` });
+
+  const moved = { ...env, OPENAI_BASE_URL: `${first.url}/v1` };
+  const twice = ["--agent", sdkAgent("chat"), "--agent", sdkAgent("chat"), "--names", "b,new"];
+  const drift = ["drift", out, ...twice, "--baseline", "b", "--sample-all"];
+  const { code, stderr } = await cli(drift, { env: moved });
+  expect([code, first.seen.length]).toEqual([2, 2]);
+  expect(stderr).toContain(`at ${second.url}/v1, and it would now be asked at ${first.url}/v1.`);
+});
+
 describe("an experiment on an agent", () => {
   test("passes its request on as it was, and gives it its prompt as one argument", async () => {
     const prompt = `"$(touch x)" ; 'a b' é`;
