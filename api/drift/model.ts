@@ -2,8 +2,8 @@
 import type { Model, ModelReply } from "../../rig/core/model.js";
 import type { Question } from "../../rig/drift/side.js";
 import type { ModelSetup } from "../../rig/experiment/plan.js";
-import { findAccess, noAccess } from "../../rig/models/access.js";
-import { dialectOf, type Provider } from "../../rig/models/providers.js";
+import { endpointOf, findAccess, noAccess } from "../../rig/models/access.js";
+import type { Provider } from "../../rig/models/providers.js";
 import type { Upstream } from "../../rig/tap/upstream.js";
 import { compact, distinct } from "../../rig/util/collections.js";
 import { InputError } from "../../rig/util/errors.js";
@@ -35,8 +35,7 @@ async function refuseOtherApi(
 ): Promise<void> {
   if (!recordedAt) return;
   const { provider } = settings;
-  const address =
-    (await findAccess({ provider }, () => {}))?.baseUrl ?? (await dialectOf(provider)).origin;
+  const address = await endpointOf(provider, await findAccess({ provider }, () => {}));
   if (address === recordedAt) return;
   throw new InputError(
     `These runs are of ${settings.model} at ${recordedAt}, and it would now be asked at ${address}. Give --base-url${baselineAgent ? "" : " and --provider"} as for the runs, or name the model to ask with --model.`,

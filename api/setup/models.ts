@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Suite } from "../../rig/core/suite.js";
 import type { ModelSetup } from "../../rig/experiment/plan.js";
-import { findAccess, noAccess } from "../../rig/models/access.js";
+import { endpointOf, findAccess, noAccess } from "../../rig/models/access.js";
 import { connectModel } from "../../rig/models/connect.js";
 import { chooseEffort } from "../../rig/models/effort.js";
 import { loadPrices, priceOf } from "../../rig/models/prices.js";
@@ -44,7 +44,7 @@ export async function chooseModel(
 ): Promise<ModelSetup> {
   const { model: name, turnCap, provider, warn } = settings;
   const prices = await loadPrices(settings.prices);
-  const { efforts, origin } = await dialectOf(provider);
+  const { efforts } = await dialectOf(provider);
   if (name === SCRIPTED) {
     if (!suite.solver)
       throw new InputError(
@@ -69,7 +69,7 @@ export async function chooseModel(
   const maxTokens = settings.maxTokens ?? DEFAULT_MAX_TOKENS;
   const request = { model: name, effort, maxTokens };
   const client = await connectModel(provider, { ...access, ...request, onNotice: warn });
-  const endpoint = access.baseUrl ?? origin;
+  const endpoint = await endpointOf(provider, access);
   return { client, name, provider, effort, endpoint, maxTokens, turnCap, prices };
 }
 

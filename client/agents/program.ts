@@ -2,6 +2,7 @@ import type { Agent } from "../../rig/core/agent.js";
 import type { Program } from "../../rig/core/path.js";
 import type { Suite } from "../../rig/core/suite.js";
 import type { PlannedRun } from "../../rig/experiment/plan.js";
+import { endpointOf } from "../../rig/models/access.js";
 import { SCRIPTED } from "../../rig/models/scripted.js";
 import { Recording } from "../../rig/replay/recording.js";
 import { mainConversation } from "../../rig/tap/conversation.js";
@@ -91,7 +92,7 @@ export function programAgent(
       });
       const asked = exchanges.find(({ dialect }) => dialect.name === run.agent?.dialect);
       if (!asked || name === SCRIPTED) return run;
-      return { ...run, endpoint: upstream(asked.provider)?.baseUrl ?? asked.dialect.origin };
+      return { ...run, endpoint: await endpointOf(asked.provider, upstream(asked.provider)) };
     },
   };
 }

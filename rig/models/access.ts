@@ -63,6 +63,10 @@ export async function findAccess(
   return address ? accessAt(address, key, options.provider, headers, warn) : { key, headers };
 }
 
+/** The address that a record holds for its model. Drift compares it with the one that it would ask. */
+export const endpointOf = async (provider: Provider, access?: Access): Promise<string> =>
+  access?.baseUrl ?? (await dialectOf(provider)).origin;
+
 /** The values of the model's headers that no server and no --reset command may be given. */
 export async function headerSecrets(options: AccessOptions): Promise<string[]> {
   const { headers } = await givenAccess(options);
